@@ -1,0 +1,20 @@
+"""A fast dialogue state tracker for ConvLab, built on mentioned slot pools."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from convlab_msp.changes import Change, SlotSource, TextSource, TrackedTurn
+    from convlab_msp.errors import InputError
+    from convlab_msp.tracker import Session, Tracker
+
+__all__ = ["Change", "InputError", "Session", "SlotSource", "TextSource", "TrackedTurn", "Tracker"]
+
+_HOMES = {"InputError": "errors", "Session": "tracker", "Tracker": "tracker"}
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use, so that `convlab-msp --help` waits for nothing.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_HOMES.get(name, 'changes')}"), name)

@@ -1,0 +1,5 @@
+import sys
+
+from convlab_msp.cli import main
+
+sys.exit(main())

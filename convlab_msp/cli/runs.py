@@ -1,0 +1,69 @@
+"""What `evaluate` and `compare` share: from a tracker or a predictions file to scores."""
+
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tqdm import tqdm
+
+from convlab_msp.corpora.known_schemas import multiwoz_schema
+from convlab_msp.corpora.predictions import with_predictions
+from convlab_msp.corpora.reading import read_labelled
+from convlab_msp.dialogue import Act, Dialogue, State, flatten
+from convlab_msp.errors import at
+from convlab_msp.schema import Schema
+from convlab_msp.scoring.judging import synonym_matcher
+from convlab_msp.scoring.scores import Scores
+from convlab_msp.tracker import Tracker, usable_cores
+from convlab_msp.values.matching import matches
+
+
+class Prediction(NamedTuple):
+    dialogue: Dialogue
+    states: Sequence[State]
+    acts: Sequence[Sequence[Act]] | None = None
+
+
+class Run:
+    """One system on the data that `arguments` name: a tracker, or else the file `predictions`."""
+
+    def __init__(
+        self, arguments: Namespace, model: str | None, predictions: Path | None, schema: Schema | None = None
+    ) -> None:
+        self._arguments = arguments
+        self._predictions = predictions
+        self._tracker = None if predictions else Tracker.load(model, threads=1)
+        self._splits: set[str] = set()
+        self.schema = schema or (self._tracker.schema if self._tracker else multiwoz_schema())
+        self.scores = Scores(self.schema, synonym_matcher(arguments.synonyms) if arguments.synonyms else matches)
+
+    def __iter__(self) -> Iterator[Prediction]:
+        """Scores each dialogue, and hands it on."""
+        for prediction in self._predict():
+            self.scores.add(*prediction)
+            self._splits.add(prediction.dialogue.split or "all")
+            yield prediction
+
+    def _predict(self) -> Iterator[Prediction]:
+        dialogues = read_labelled(self._arguments.data, self._arguments.split)
+        if self._predictions:
+            yield from (Prediction(*pair) for pair in with_predictions(dialogues, self._predictions))
+        elif self._tracker:
+            tracked = tqdm(
+                self._tracker.track_all(dialogues, usable_cores()), unit=" dialogues", disable=None, leave=False
+            )
+            for dialogue, turns in tracked:
+                yield Prediction(dialogue, [flatten(turn.state) for turn in turns], [turn.acts for turn in turns])
+
+    def summary(self) -> dict[str, Any]:
+        with at(self._arguments.data):
+            summary = self.scores.summary()
+        synonyms = self._arguments.synonyms
+        signature = {
+            "data": Path(self._arguments.data).name or self._arguments.data,
+            "split": "+".join(sorted(self._splits)),
+            "turns": summary["turns"],
+            "match": f"trippy({synonyms.name})" if synonyms else "convlab",
+        }
+        return summary | {"signature": "|".join(f"{name}:{value}" for name, value in signature.items())}

@@ -1,0 +1,25 @@
+"""What a tracker learns from its training data besides weights."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from convlab_msp.dialogue import Act
+from convlab_msp.schema import Schema
+from convlab_msp.values.spelling import Speller
+
+
+@dataclass(frozen=True)
+class Inventory:
+    """The slots, how their values are spelt, and the user acts that can be recognised."""
+
+    schema: Schema
+    speller: Speller
+    acts: tuple[Act, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return {"schema": self.schema.to_json(), "acts": self.acts, "spellings": self.speller.to_json()}
+
+    @classmethod
+    def from_json(cls, record: dict[str, Any]) -> "Inventory":
+        acts = tuple(Act(*act) for act in record["acts"])
+        return cls(Schema.from_json(record["schema"]), Speller.from_json(record["spellings"]), acts)

@@ -1,0 +1,1 @@
+"""MSP: dialogue state tracking with mentioned slot pools (Sun, Huang and Ding, 2022)."""

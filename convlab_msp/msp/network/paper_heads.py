@@ -1,0 +1,48 @@
+"""The paper's heads, equations 1 to 7. Every slot has its own parameters, stacked on the first axis."""
+
+import torch
+from torch import Tensor, nn
+
+from convlab_msp.msp.network.heads import Heads, Question, fuse_pool, gather_pool, score_pool
+from convlab_msp.msp.settings import GATES, Settings
+from convlab_msp.msp.tensors import LOW
+from convlab_msp.schema import Schema
+
+
+class PerSlotLinear(nn.Module):
+    def __init__(self, slots: int, inputs: int, outputs: int, bias: bool = True) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.empty(slots, inputs, outputs).uniform_(-(inputs**-0.5), inputs**-0.5))
+        self.bias = nn.Parameter(torch.zeros(slots, outputs)) if bias else None
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        """(B, T, S, inputs) to (B, T, S, outputs)."""
+        slots, inputs, outputs = (int(size) for size in self.weight.shape)
+        by_slot = vectors.reshape(-1, slots, inputs).transpose(0, 1) @ self.weight
+        result = by_slot.transpose(0, 1).reshape(vectors.size(0), -1, slots, outputs)
+        return result if self.bias is None else result + self.bias
+
+
+class PaperHeads(Heads):
+    def __init__(self, schema: Schema, settings: Settings, width: int) -> None:
+        super().__init__(schema, settings)
+        slots, choices = self.impossible_choices.shape
+        self.fused = PerSlotLinear(slots, width, width, bias=False)
+        self.type_of_hit = PerSlotLinear(slots, width, len(GATES))
+        self.mention = PerSlotLinear(slots, width, width, bias=False)
+        self.category = PerSlotLinear(slots, width, choices)
+        self.edges = nn.Linear(width, 2 * slots)
+
+    def read(self, tokens: Tensor) -> list[Tensor]:
+        return [self.edges(tokens)]  # Equation 5: (B, L, 2 * S)
+
+    def forward(self, question: Question, read: list[Tensor]) -> tuple[Tensor, ...]:
+        summary = question.summary.unsqueeze(2)  # (B, T, 1, H)
+        pool = gather_pool(question.values, question.sources)  # (B, T, S, K, H)
+        fused = fuse_pool(self.fused(question.slots + summary), pool, question.sources)  # Equation 1
+        gate = self.type_of_hit(fused + summary)  # Equation 2
+        pointer = score_pool(self.mention(summary.expand_as(fused)), pool, question.sources)  # Equation 3
+        choice = self.category(fused + summary) + self.impossible_choices  # Equation 4
+        hidden = (question.distance < 0).unsqueeze(2) * LOW  # (B, T, 1, L)
+        start, end = (read[0].transpose(1, 2).unsqueeze(1).float() + hidden).chunk(2, 2)  # Equations 6 and 7
+        return gate, pointer, choice, start, end

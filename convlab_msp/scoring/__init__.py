@@ -1,0 +1,1 @@
+"""Scores and analyses of predicted states, whichever tracker they came from."""

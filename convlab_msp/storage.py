@@ -1,0 +1,125 @@
+"""Saved trackers on disk: a folder, or the same files under `tracker/` in a training archive."""
+
+import hashlib
+import json
+import os
+import shutil
+import tarfile
+import tempfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from convlab_msp.corpora.files import parse_json
+from convlab_msp.errors import InputError, at
+
+FORMAT = 1
+DESCRIPTION, TOKENIZER, GRAPH = "tracker.json", "tokenizer.json", "network.onnx"
+ARCHIVE_FOLDER = "tracker"
+LARGEST_FILE = 2 << 30
+"""An ONNX graph cannot be larger, so nothing larger is unpacked."""
+
+_NAMES = (DESCRIPTION, TOKENIZER, GRAPH)
+
+
+@dataclass(frozen=True)
+class Saved:
+    """A tracker's description (its kind, schema and settings) and the contents of its other files."""
+
+    description: dict[str, Any]
+    files: dict[str, bytes]
+
+    def file(self, name: str) -> bytes:
+        if name not in self.files:
+            raise InputError(f"{name} is missing")
+        return self.files[name]
+
+
+def read_saved(path: Path) -> Saved:
+    """Reads a folder, a training run's folder or a `model.tar.gz`. Nothing is unpacked to disk or unpickled."""
+    with at(path):
+        try:
+            files = _read_folder(path) if path.is_dir() else _read_archive(path)
+        except OSError as error:
+            raise InputError(error.strerror or f"the archive is damaged ({error})") from None
+        except (tarfile.TarError, EOFError, zlib.error):
+            raise InputError("this is neither a saved tracker's folder nor a whole model.tar.gz") from None
+        if DESCRIPTION not in files:
+            raise InputError(f"this is not a saved tracker: it has no {DESCRIPTION}")
+        with at(DESCRIPTION):
+            description = parse_json(files.pop(DESCRIPTION).decode("utf-8-sig", errors="replace"))
+        _check(description, files)
+        return Saved(description, files)
+
+
+def _read_folder(folder: Path) -> dict[str, bytes]:
+    if not (folder / DESCRIPTION).exists():
+        folder /= ARCHIVE_FOLDER
+    return {name: (folder / name).read_bytes() for name in _NAMES if (folder / name).is_file()}
+
+
+def _read_archive(path: Path) -> dict[str, bytes]:
+    wanted = {f"{ARCHIVE_FOLDER}/{name}": name for name in _NAMES}
+    files = {}
+    with tarfile.open(path) as archive:
+        for member in archive:
+            name = wanted.get(member.name.removeprefix("./"))
+            if name and member.isfile() and (contents := archive.extractfile(member)):
+                if member.size > LARGEST_FILE:
+                    raise InputError(f"{member.name} is over the limit of {LARGEST_FILE >> 30} GiB")
+                files[name] = contents.read()
+    return files
+
+
+def _check(description: Any, files: dict[str, bytes]) -> None:
+    version = description.get("format") if isinstance(description, dict) else None
+    if not isinstance(version, int):
+        raise InputError(f"{DESCRIPTION} has no format version")
+    if version > FORMAT:
+        raise InputError(f"this tracker has format {version}, newer than this release's {FORMAT}; upgrade convlab-msp")
+    recorded = description.get("sha256")
+    for name, contents in files.items():
+        if not isinstance(recorded, dict) or recorded.get(name) != _digest(contents):
+            raise InputError(f"{name} is damaged: its checksum differs from the one in {DESCRIPTION}")
+
+
+def _digest(contents: bytes) -> str:
+    return hashlib.sha256(contents).hexdigest()
+
+
+def write_saved(saved: Saved, folder: Path) -> None:
+    """Writes a tracker into a new or empty folder, or over another tracker, whose other files stay.
+
+    The folder is built beside its place and swapped in, so a failure leaves an existing one whole.
+    """
+    digests = {name: _digest(contents) for name, contents in saved.files.items()}
+    description = {"format": FORMAT, **saved.description, "sha256": digests}
+    target = folder.resolve()
+    with at(folder):
+        if target.exists() and not (target / DESCRIPTION).exists() and (target.is_file() or any(target.iterdir())):
+            raise InputError("it exists and is not a saved tracker; name a new or empty folder")
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(prefix=".saving-", dir=target.parent) as scratch:
+                new, old = Path(scratch, "new"), Path(scratch, "old")
+                if target.exists():
+                    shutil.copytree(target, new, symlinks=True)
+                new.mkdir(exist_ok=True)
+                for name, contents in {DESCRIPTION: json.dumps(description).encode(), **saved.files}.items():
+                    (new / name).unlink(missing_ok=True)
+                    (new / name).write_bytes(contents)
+                _swap(new, target, old)
+        except OSError as error:
+            raise InputError(f"cannot write: {error.strerror or error}") from None
+
+
+def _swap(new: Path, target: Path, old: Path) -> None:
+    if target.exists():
+        os.rename(target, old)
+    try:
+        os.rename(new, target)
+    except BaseException:
+        if old.exists():
+            os.rename(old, target)
+        raise

@@ -1,0 +1,5 @@
+"""The AllenNLP plugin. Importing it registers every part; `.allennlp_plugins` names it."""
+
+from convlab_msp.training import export, loader, msp_model, optimizer, predictor, reader, schedule, vocabulary
+
+__all__ = ["export", "loader", "msp_model", "optimizer", "predictor", "reader", "schedule", "vocabulary"]

@@ -1,0 +1,20 @@
+"""When two values are the same."""
+
+import re
+from functools import lru_cache
+
+
+def squash(value: str) -> str:
+    """The value without case and spaces, as ConvLab's scorer compares it."""
+    return "".join(value.lower().split())
+
+
+@lru_cache(maxsize=1 << 16)
+def matches(label: str, value: str) -> bool:
+    """Whether `value` is right for `label`. A label `a|b` accepts either; a value cannot offer alternatives."""
+    return squash(value) in squash(label).split("|")
+
+
+def skeleton(text: str) -> str:
+    """The letters and digits that identify a name, however it is cased, spaced or punctuated."""
+    return re.sub(r"^the\b(?=.)|[^\w+#]", "", text.strip().lower().replace("&", "and"))

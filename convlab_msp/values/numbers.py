@@ -1,0 +1,43 @@
+"""Whole numbers, in digits or in English words."""
+
+import re
+from collections.abc import Iterator
+
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+).split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_WORTH = {word: n for n, word in enumerate(_SMALL)} | {word: 10 * n for n, word in enumerate(_TENS, 2)}
+_DIGIT = "|".join(_SMALL[1:10])
+
+BELOW_HUNDRED = rf"(?:(?:{'|'.join(_TENS)})(?:[ -](?:{_DIGIT})\b)?|{'|'.join(reversed(_SMALL))})"
+_NUMBER = re.compile(
+    r"(?<![\w:])(?<!\d[.,])(?:\d{1,3}(?:,\d{3})+|\d+)(?![:.,]?\d)"
+    rf"|\b(?:(?:(?:a|{_DIGIT}) )?hundred(?:(?: and)? {BELOW_HUNDRED})?|{BELOW_HUNDRED})\b",
+    re.IGNORECASE | re.ASCII,
+)
+
+
+def worth(words: str) -> int:
+    """The value of a number below a thousand that is written in words, or in a few digits."""
+    total = 0
+    for word in re.findall(r"\w+", words.lower()):
+        total = (
+            100 * (total or 1) if word == "hundred" else total + (int(word) if word.isdigit() else _WORTH.get(word, 0))
+        )
+    return total
+
+
+def find_numbers(text: str) -> Iterator[tuple[int, int, str]]:
+    """Where each number in `text` starts and ends, and its digits."""
+    for match in _NUMBER.finditer(text):
+        said = match[0]
+        yield match.start(), match.end(), said.replace(",", "") if said[0].isdigit() else str(worth(said))
+
+
+def in_words(number: int) -> str:
+    """A number below a hundred, in words."""
+    if number < 20:
+        return _SMALL[number]
+    return _TENS[number // 10 - 2] + (f"-{_SMALL[number % 10]}" if number % 10 else "")
