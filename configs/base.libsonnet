@@ -15,7 +15,7 @@
     validation_metric: '+joint_goal_accuracy',
     grad_norm: 1.0,
     run_confidence_checks: false,
-    checkpointer: { keep_most_recent_by_count: 1, save_every_num_seconds: 600 },
+    checkpointer: { keep_most_recent_by_count: 1, save_every_num_batches: 500 },
     callbacks: [{ type: 'save_tracker' }],
   },
   include_in_archive: ['tracker'],

@@ -109,9 +109,8 @@ class MSPTracker(DST):
             # ConvLab's default state presets a hotel's stars, internet and type.
             state["belief_state"] = self._empty_beliefs()
         else:
-            session = self._tracking.warm.pop(notes["session"], None) or self._tracking.tracker.session(
-                json.loads(notes["session"])
-            )
+            warm = self._tracking.warm.pop(notes["session"], None)
+            session = warm or self._tracking.tracker.session(json.loads(notes["session"]))
             if len(turns) > 1 and turns[0][1] == notes["last_said"]:
                 turns = turns[1:]  # `Environment` writes each exchange into the history again after the update.
         for system, user in turns:

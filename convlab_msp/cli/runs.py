@@ -1,5 +1,6 @@
 """What `evaluate` and `compare` share: from a tracker or a predictions file to scores."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple
 from tqdm import tqdm
 
 from convlab_msp.corpora.known_schemas import multiwoz_schema
+from convlab_msp.corpora.named import is_name
 from convlab_msp.corpora.predictions import with_predictions
 from convlab_msp.corpora.reading import read_labelled
 from convlab_msp.dialogue import Act, Dialogue, State, flatten
@@ -50,11 +52,16 @@ class Run:
         if self._predictions:
             yield from (Prediction(*pair) for pair in with_predictions(dialogues, self._predictions))
         elif self._tracker:
-            tracked = tqdm(
-                self._tracker.track_all(dialogues, usable_cores()), unit=" dialogues", disable=None, leave=False
-            )
-            for dialogue, turns in tracked:
+            tracked = self._tracker.track_all(dialogues, usable_cores())
+            for dialogue, turns in tqdm(tracked, total=self._count(), unit=" dialogues", disable=None, leave=False):
                 yield Prediction(dialogue, [flatten(turn.state) for turn in turns], [turn.acts for turn in turns])
+
+    def _count(self) -> int | None:
+        """The length of the progress bar. It takes a second reading, so only where a bar shows and the data stays."""
+        data = self._arguments.data
+        if not sys.stderr.isatty() or not (is_name(data) or Path(data).is_file() or Path(data).is_dir()):
+            return None
+        return sum(1 for _ in read_labelled(data, self._arguments.split))
 
     def summary(self) -> dict[str, Any]:
         with at(self._arguments.data):

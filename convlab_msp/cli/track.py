@@ -71,7 +71,8 @@ def _prompt(tracker: Tracker, as_json: bool) -> None:
 def describe(turn: TrackedTurn) -> Iterator[str]:
     for change in turn.changes:
         was = f" (was {change.old})" if change.old else ""
-        yield f"    {change.domain}/{change.slot} = {change.new or '(empty)'}{was}   [{_source(change)}{change.confidence:.0%}]"
+        basis = f"[{_source(change)}{change.confidence:.0%}]"
+        yield f"    {change.domain}/{change.slot} = {change.new or '(empty)'}{was}   {basis}"
     for domain, slots in turn.requests.items():
         yield f"    asks for {domain}: {', '.join(slots)}"
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeVar
 
 from convlab_msp.corpora.files import NumberText
-from convlab_msp.dialogue import Act, State, Turn
+from convlab_msp.dialogue import DONTCARE, Act, State, Turn
 from convlab_msp.errors import InputError
+from convlab_msp.values.matching import tidy
 
 Kind = TypeVar("Kind")
 
@@ -39,11 +40,12 @@ def speaker_named(name: str) -> str | None:
 def label(value: Any, what: str) -> str:
     """A label as text. A list gives alternatives, and null an empty slot."""
     if isinstance(value, str):
-        return str(value).strip()
+        text = tidy(value)
+        return DONTCARE if text.lower() == DONTCARE else text
     if value is None or isinstance(value, bool):
         return "" if value is None else str(value).lower()
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
-        return "|".join(item.strip() for item in value)
+        return "|".join(label(item, what) for item in value)
     raise InputError(f"the value of {what} must be text or a number, not {_NAMES[type(value)]}")
 
 
@@ -56,7 +58,7 @@ def nested_state(record: Any) -> State:
             )
         for slot, value in slots.items():
             if value != "" and (text := label(value, f"{domain}/{slot}")):
-                state[domain.strip(), slot.strip()] = text
+                state[tidy(domain), tidy(slot)] = text
     return state
 
 

@@ -34,6 +34,10 @@ class Document:
             yield from text
 
 
+def on_disk(file: Path, inner: PurePosixPath) -> Document:
+    return Document(str(file), inner, lambda: file.open("rb"))
+
+
 @contextmanager
 def reading() -> Iterator[None]:
     """Turns the ways in which reading a file fails into `InputError`s."""
@@ -76,12 +80,13 @@ def read_text(path: Path) -> str:
 
 
 def parse_json(text: str, first_line: int = 1, numbers_as_text: bool = False) -> Any:
+    """NaN, which tables write for a missing value, is read as null."""
     number = NumberText if numbers_as_text else None
     try:
-        return json.loads(text, parse_int=number, parse_float=number)
+        return json.loads(text, parse_int=number, parse_float=number, parse_constant=lambda _: None)
     except json.JSONDecodeError as error:
         ended = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
-        cause = "it is cut off" if ended and text.strip() else error.msg
+        cause = "it is cut off" if ended and text.strip() else f"{error.msg}, at {text[error.pos :][:12]!r}"
         line = first_line + min(error.lineno - 1, text.rstrip().count("\n"))
         raise InputError(f"line {line}, column {error.colno}: not valid JSON ({cause})") from None
     except RecursionError:
@@ -101,7 +106,7 @@ def documents(path: Path) -> Iterator[list[Document]]:
         for file in sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]:
             inner = PurePosixPath(file.relative_to(path).as_posix())
             if file.suffix.lower() != ".zip":
-                found.append(Document(str(file), inner if inner.name else inner / file.name, partial(file.open, "rb")))
+                found.append(on_disk(file, inner if inner.name else inner / file.name))
                 continue
             with at(file), reading():
                 archive = open_zips.enter_context(zipfile.ZipFile(file))

@@ -23,7 +23,7 @@ class Entry(NamedTuple):
 
 def entries(document: Document) -> Iterator[Entry]:
     """JSON Lines are read a line at a time, so that a corpus of any size takes little memory."""
-    lines = enumerate(document.lines(), 1)
+    lines: Iterator[tuple[int, str]] = enumerate(document.lines(), 1)
     number, first = next(((number, line) for number, line in lines if line.strip()), (0, ""))
     if not first:
         raise InputError("it is empty")

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-from convlab_msp.corpora.files import STANDARD_INPUT, Document, documents
+from convlab_msp.corpora.files import STANDARD_INPUT, Document, documents, on_disk
 from convlab_msp.corpora.formats import entries
 from convlab_msp.corpora.named import data_set_file, is_name
 from convlab_msp.dialogue import Dialogue
@@ -17,7 +17,7 @@ _SPLITS |= dict.fromkeys(("dev", "val", "valid", "validate", "validation"), "val
 _SPLIT_LISTS = {"vallistfile": "validation", "testlistfile": "test"}
 _DATA_SUFFIXES = (".json", ".jsonl", ".ndjson", ".txt")
 _COMPANIONS = re.compile(
-    r"ontology.*|.*_db|schema|.*_acts|.*listfile|slot_descriptions|shuffled_dial_ids|dummy_data|readme|licen[cs]e"
+    r"ontology.*|.*_db|schema|.*_acts|.*listfile|slot_descriptions|shuffled_dial_ids|dummy_data|requirements|readme|licen[cs]e"
 )
 """The files that corpora ship beside their dialogues."""
 
@@ -29,11 +29,12 @@ def split_named(name: str) -> str:
 def read_dialogues(source: str | Path, split: str | None = None, default: str = "test") -> Iterator[Dialogue]:
     """The dialogues of one split, or of `ALL`. Without `split`: those of `default`, or all if there are no splits."""
     wanted, seen, count = split_named(split or default), set(), 0
-    with documents(_locate(str(source))) as everything:
+    path = _locate(str(source))
+    with documents(path) as everything:
         found = (
             [document for document in everything if _holds_dialogues(document)] if len(everything) > 1 else everything
         )
-        listed = _listed_splits(everything)
+        listed = _listed_splits([*everything, *_lists_beside(path)])
         # One file is what the user asked for, whatever it is called.
         named = [_split_in_path(document) if len(found) > 1 or split else None for document in found]
         takes_unsplit = wanted == ALL or not (split or any(named))
@@ -88,9 +89,15 @@ def _split_in_path(document: Document) -> str | None:
     return next((_SPLITS[word] for word in reversed(words) if word in _SPLITS), None)
 
 
+def _lists_beside(path: Path) -> list[Document]:
+    """MultiWOZ's `data.json` holds every split, and its split lists lie next to it."""
+    beside = sorted(path.parent.iterdir()) if path.name.lower() == "data.json" else []
+    return [on_disk(file, PurePosixPath(file.name)) for file in beside]
+
+
 def _listed_splits(found: list[Document]) -> dict[str, str]:
     """The split of each dialogue that MultiWOZ's `valListFile` and `testListFile` name."""
-    listed = {}
+    listed: dict[str, str] = {}
     for document in found:
         if split := _SPLIT_LISTS.get(document.inner.stem.lower()):
             with at(document.name):

@@ -19,7 +19,7 @@ def read_turns(record: dict[str, Any]) -> tuple[Turn, ...]:
                 continue
             acts: list[Act] = []
             for frame in field(turn, "frames", list):
-                service = field(frame, "service", str)
+                service = label(field(frame, "service", str), "'service'").lower()
                 # A frame gives its service's whole state. A service without a frame keeps the state it had.
                 state = {key: value for key, value in state.items() if key[0] != service}
                 for slot, spellings in field(field(frame, "state", dict, {}), "slot_values", dict, {}).items():

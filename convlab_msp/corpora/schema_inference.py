@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from convlab_msp.dialogue import Dialogue, SlotKey, new_labels
 from convlab_msp.errors import InputError
 from convlab_msp.schema import Schema, Slot
-from convlab_msp.values.matching import skeleton
+from convlab_msp.values.matching import skeleton, squash
 from convlab_msp.values.times import CLOCK
 
 MOST_CHOICES = 12
@@ -16,12 +16,13 @@ def infer_schema(dialogues: Iterable[Dialogue]) -> Schema:
     values: dict[SlotKey, Counter[str]] = defaultdict(Counter)
     sources: dict[SlotKey, Counter[SlotKey]] = defaultdict(Counter)
     unsaid: Counter[SlotKey] = Counter()
+    usual: dict[tuple[SlotKey, str], str] = {}  # Labels that the scorer takes for the same are one value.
     for dialogue in dialogues:
         for turn in dialogue.turns:
             values.update({key: values[key] for key in turn.state or ()})
         for number, key, label in new_labels(dialogue):
             spellings = label.split("|")
-            values[key][spellings[0]] += 1
+            values[key][usual.setdefault((key, squash(spellings[0])), spellings[0])] += 1
             said = skeleton(f"{dialogue.turns[number].system} {dialogue.turns[number].user}")
             if not any(skeleton(spelling) in said for spelling in spellings):
                 last = (number and dialogue.turns[number - 1].state) or {}

@@ -41,9 +41,7 @@ class Decoder:
                 continue
             confidence = float(softmax(logits.gate[number])[gate])
             if gate == HIT:
-                decision = self._hit(
-                    slot, Logits(*(head[number] for head in logits[:-1]), None), confidence, layout, now
-                )
+                decision = self._hit(slot, logits, number, confidence, layout, now)
             elif gate == MENTIONED and sources[number, entry] >= 0:
                 source = self._slots[sources[number, entry]].key
                 confidence *= float(softmax(logits.pointer[number])[entry])
@@ -54,10 +52,10 @@ class Decoder:
                 decisions[slot.key] = decision
         return decisions
 
-    def _hit(self, slot: Slot, logits: Logits, confidence: float, layout: Layout, now: int) -> Decision:
-        choices, choice = self._settings.choices(slot), int(logits.choice.argmax())
-        confidence *= float(softmax(logits.choice)[choice])
-        start, end = logits.start[: len(layout.table)], logits.end[: len(layout.table)]
+    def _hit(self, slot: Slot, logits: Logits, number: int, confidence: float, layout: Layout, now: int) -> Decision:
+        choices, choice = self._settings.choices(slot), int(logits.choice[number].argmax())
+        confidence *= float(softmax(logits.choice[number])[choice])
+        start, end = logits.start[number, : len(layout.table)], logits.end[number, : len(layout.table)]
         first, last = layout.best_span(start, end)
         # Two mentions of one value share the probability, and that is no doubt about the value.
         ids = layout.table[:, ID]

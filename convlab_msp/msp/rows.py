@@ -87,6 +87,6 @@ def stacked(rows: Sequence[Arrays], padding: Arrays) -> Arrays:
         shape = np.max([array.shape[1:] for array in arrays], axis=0)
         batch = np.full((len(arrays), *shape), fill, dtype=arrays[0].dtype)
         for number, array in enumerate(arrays):
-            batch[(number, *map(slice, array.shape[1:]))] = array[0]
+            batch[number, ...][tuple(map(slice, array.shape[1:]))] = array[0]
         fields.append(batch)
     return type(padding)(*fields)

@@ -59,7 +59,7 @@ class Labeller:
         sizes = len(GATES), settings.pool_size, choices, len(row.layout.table), len(row.layout.table)
         turns = len(row.asked)
         heads = [np.zeros((turns, len(slots), size), dtype=bool) for size in sizes]
-        targets = Targets(*heads, np.zeros((turns, len(acts) + 1), dtype=bool), np.zeros(turns, dtype=bool))
+        targets = Targets._make([*heads, np.zeros((turns, len(acts) + 1), dtype=bool), np.zeros(turns, dtype=bool)])
         places = {
             named: [_Place(span.turn, *tokens) for span in spans if (tokens := row.layout.tokens_at(span))]
             for named, spans in mentions.items()

@@ -98,6 +98,8 @@ def _checked_classes(config: Any) -> dict[str, type]:
             raise InputError(f"there is no section '{section}'; did you mean '{close[0]}'?")
     if not isinstance(config["model"].get("sys_semantic_to_usr"), bool):
         raise InputError("the section 'model' needs 'sys_semantic_to_usr': true or false")
+    if config["sys_nlg"] and not config["nlu_usr"] and not config["model"]["sys_semantic_to_usr"]:
+        raise InputError("the user cannot understand the system's text; fill 'nlu_usr', or set 'sys_semantic_to_usr'")
     classes = {}
     for section in _MODULES:
         with at(f"section '{section}'"):

@@ -119,6 +119,6 @@ def _pretrained(name: str) -> tuple[BertConfig, Tokenizer, BertModel]:
     if config.model_type != "bert" or config.hidden_act != "gelu":
         raise ConfigurationError(f"the encoder {name!r} is a {config.model_type} model; MSP needs one of BERT's layout")
     # Without these, "[SEP]" in a user's text is only text, and nothing is padded or cut behind our back.
-    plain = {"added_tokens": [], "padding": None, "truncation": None, "post_processor": None}
+    plain: dict[str, Any] = {"added_tokens": [], "padding": None, "truncation": None, "post_processor": None}
     described = json.loads(AutoTokenizer.from_pretrained(name).backend_tokenizer.to_str()) | plain
-    return config, Tokenizer.from_str(json.dumps(described)), BertModel.from_pretrained(name, add_pooling_layer=False)
+    return config, Tokenizer.from_str(json.dumps(described)), BertModel.from_pretrained(name)

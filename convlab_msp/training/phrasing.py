@@ -40,10 +40,10 @@ _SYLLABLES = (
     "o or pel qui ra ril ros sal sen ta ter thor u val ver wen wick yar zan ton ford by ham ley mouth"
 ).split()
 _WORDS = (
-    "amber anchor apple autumn badger birch bridge candle cedar copper coral crane crescent crown ember falcon fern fox "
-    "glass granite green harbour hazel hill ivy juniper lantern lark lemon little maple marble meadow mill moon moss "
-    "oak old olive orchard otter pearl pepper pine red river robin rose salt silver spring stone sun swan thistle "
-    "velvet white wild willow winter wren"
+    "amber anchor apple autumn badger birch bridge candle cedar copper coral crane crescent crown ember falcon fern "
+    "fox glass granite green harbour hazel hill ivy juniper lantern lark lemon little maple marble meadow mill moon "
+    "moss oak old olive orchard otter pearl pepper pine red river robin rose salt silver spring stone sun swan "
+    "thistle velvet white wild willow winter wren"
 ).split()
 
 

@@ -1,7 +1,13 @@
 """When two values are the same."""
 
 import re
+import unicodedata
 from functools import lru_cache
+
+
+def tidy(text: str) -> str:
+    """The text without the differences that keyboards and word processors make."""
+    return " ".join(unicodedata.normalize("NFC", text).replace("’", "'").split())
 
 
 def squash(value: str) -> str:
@@ -17,4 +23,4 @@ def matches(label: str, value: str) -> bool:
 
 def skeleton(text: str) -> str:
     """The letters and digits that identify a name, however it is cased, spaced or punctuated."""
-    return re.sub(r"^the\b(?=.)|[^\w+#]", "", text.strip().lower().replace("&", "and"))
+    return re.sub(r"^the\b(?=.)|[^\w+#]", "", tidy(text).lower().replace("&", "and"))

@@ -19,6 +19,11 @@ _NUMBER = re.compile(
 )
 
 
+def plain_spaces(text: str) -> str:
+    """Phones put a narrow space before "pm". Offsets stay as they are."""
+    return re.sub(r"\s", " ", text)
+
+
 def worth(words: str) -> int:
     """The value of a number below a thousand that is written in words, or in a few digits."""
     total = 0
@@ -31,7 +36,7 @@ def worth(words: str) -> int:
 
 def find_numbers(text: str) -> Iterator[tuple[int, int, str]]:
     """Where each number in `text` starts and ends, and its digits."""
-    for match in _NUMBER.finditer(text):
+    for match in _NUMBER.finditer(plain_spaces(text)):
         said = match[0]
         yield match.start(), match.end(), said.replace(",", "") if said[0].isdigit() else str(worth(said))
 

@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 
 from convlab_msp.dialogue import SlotKey
 from convlab_msp.schema import Schema, Slot
-from convlab_msp.values.matching import skeleton
+from convlab_msp.values.matching import skeleton, tidy
 from convlab_msp.values.numbers import find_numbers
 from convlab_msp.values.times import find_times, read_time
 
@@ -37,7 +37,7 @@ class Speller:
         table, bare = self.tables.get(key, {}), skeleton(said)
         if label := table.get(bare) or _mended(bare, table):
             return label
-        said = " ".join(said.split())
+        said = tidy(said)
         return said.lower() if key in self.lower_case else said
 
     @classmethod

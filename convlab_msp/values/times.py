@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from convlab_msp.values.numbers import BELOW_HUNDRED, worth
+from convlab_msp.values.numbers import BELOW_HUNDRED, plain_spaces, worth
 
 CLOCK = re.compile(r"\d\d:\d\d")
 
@@ -27,7 +27,7 @@ _TIME = re.compile(
 
 def find_times(text: str) -> Iterator[tuple[int, int, str]]:
     """Where each time in `text` starts and ends, and its HH:MM. A number alone is not a time."""
-    for match in _TIME.finditer(text):
+    for match in _TIME.finditer(plain_spaces(text)):
         marked = any(said for name, said in match.groupdict().items() if name != "hour")
         if marked and (clock := _clock(match)):
             yield match.start(), match.end(), clock
@@ -48,7 +48,8 @@ def _clock(match: "re.Match[str]") -> str | None:
     if hour > 24:
         return None
     if said["half"] == "a" or said["part"] == "morning":
-        hour = 0 if hour == 12 else hour
+        before_noon = said["part"] and said["direction"] in ("to", "before")
+        hour = 0 if hour == 12 and not before_noon else hour
     elif said["part"] == "night" or said["tonight"]:
         hour = 0 if hour == 12 else hour + 12 * (5 < hour < 12)
     elif (said["half"] or said["part"]) and hour < 12:

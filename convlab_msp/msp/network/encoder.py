@@ -1,6 +1,7 @@
 """A BERT encoder that reads the whole history at once, or turn-causally with a cache."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import torch
 from torch import Tensor, nn
@@ -132,4 +133,4 @@ class Encoder(nn.Module):
         self.speakers.load_state_dict(given.token_type_embeddings.state_dict())
         self.norm.load_state_dict(given.LayerNorm.state_dict())
         for ours, theirs in zip(self.layers, bert.encoder.layer, strict=True):
-            ours.copy_weights(theirs)
+            cast(Layer, ours).copy_weights(theirs)

@@ -1,0 +1,123 @@
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from convlab_msp.dialogue import Dialogue, Turn
+from convlab_msp.schema import Schema, Slot
+from convlab_msp.training.phrasing import spoken_time
+from convlab_msp.values.alignment import Aligner, AlignmentCounts
+from convlab_msp.values.matching import matches
+from convlab_msp.values.numbers import find_numbers, in_words
+from convlab_msp.values.spelling import Speller
+from convlab_msp.values.times import find_times
+
+NAME, TIME, PEOPLE = Slot("inn", "name"), Slot("inn", "time", "time"), Slot("inn", "people", "number", ("1",))
+KIND = Slot("inn", "type", "categorical", ("guesthouse", "hotel"))
+WIFI = Slot("inn", "internet", "categorical", ("yes", "no"), also_called=("wifi",))
+SCHEMA = Schema((NAME, TIME, PEOPLE, KIND, WIFI))
+
+
+@pytest.mark.parametrize(
+    ("said", "clock"),
+    [
+        ("5:30pm", "17:30"),
+        ("9:15 a.m.", "09:15"),
+        ("12 am", "00:00"),
+        ("12:10 PM", "12:10"),
+        ("5:30\u202fPM", "17:30"),
+        ("noon", "12:00"),
+        ("10.15", "10:15"),
+        ("1745", "17:45"),
+        ("24:30", "24:30"),
+        ("seven thirty pm", "19:30"),
+        ("half past six in the evening", "18:30"),
+        ("quarter to one pm", "12:45"),
+        ("quarter to twelve in the morning", "11:45"),
+        ("quarter to 12 pm", "11:45"),
+        ("twenty to nine", "08:40"),
+        ("ten past 4 pm", "16:10"),
+        ("8 o'clock tonight", "20:00"),
+    ],
+)
+def test_times(said, clock):
+    assert list(find_times(f"by {said} please")) == [(3, 3 + len(said), clock)]
+
+
+@pytest.mark.parametrize("text", ["for 5 people", "train TR1234", "call 01223356354", "at 31:00", "I am one"])
+def test_what_is_not_a_time(text):
+    assert not list(find_times(text))
+
+
+@given(st.integers(0, 23), st.sampled_from([0, 5, 15, 30, 45, 59]), st.integers())
+def test_every_spoken_time_reads_back(hour, minute, seed):
+    clock = f"{hour:02}:{minute:02}"
+    assert [found[2] for found in find_times(f"at {spoken_time(clock, random.Random(seed))}")] == [clock]
+
+
+@given(st.integers(0, 99))
+def test_numbers_read_back(number):
+    text = f"{in_words(number)} adults, {number} bags, at 10:30"
+    assert [found[2] for found in find_numbers(text)] == [str(number)] * 2
+
+
+@given(st.text())
+def test_finders_give_spans_inside_any_text(text):
+    assert all(0 <= start < end <= len(text) for find in (find_times, find_numbers) for start, end, _ in find(text))
+
+
+def test_matching_ignores_case_and_spaces_and_only_labels_offer_alternatives():
+    assert matches("night club|disco", "NightClub")
+    assert not matches("disco", "disco|night club")
+
+
+@pytest.mark.parametrize(
+    ("slot", "label", "text", "words"),
+    [
+        (NAME, "blue boar", "The Blue Boar, please", "Blue Boar"),
+        (NAME, "kings arms", "the King's Arms!", "King's Arms"),
+        (NAME, "wheatsheaf", "try the wheatshaef", "wheatshaef"),
+        (TIME, "17:30", "around 5:30pm", "5:30pm"),
+        (PEOPLE, "4", "we are four", "four"),
+        (KIND, "guesthouse", "a guest house", "guest house"),
+        (WIFI, "yes", "with wifi", "wifi"),
+    ],
+)
+def test_alignment(slot, label, text, words):
+    dialogue = Dialogue("1", (Turn("", text, {slot.key: label}),))
+    assert [dialogue.text_at(span) for span in Aligner(SCHEMA).mentions(dialogue)[slot.key, label]] == [words]
+
+
+def test_labels_that_cannot_be_aligned_are_counted_per_slot():
+    counts = AlignmentCounts()
+    for text in ("the Blue Boar", "that place"):
+        counts.add(Dialogue("1", (Turn("", text, {NAME.key: "blue boar", PEOPLE.key: "1"}),)), Aligner(SCHEMA))
+    assert counts.shares() == {NAME.key: 0.5, PEOPLE.key: 0}
+
+
+@pytest.mark.parametrize(
+    ("said", "value"),
+    [
+        ("The King's Arms", "kings arms"),
+        ("wheatshaef", "wheatsheaf"),
+        ("Studio 55", "studio 55"),
+        ("Cotswald Lodge", "cotswald lodge"),
+        ("Quite\u00a0 New Place", "quite new place"),
+        ("Zoe\u0308’s", "zoë's"),
+    ],
+)
+def test_spelling_mends_a_slip_only_where_one_name_fits(said, value):
+    known = ["kings arms", "wheatsheaf", "studio 54", "cotswold lodge", "cotsweld lodge"]
+    speller = Speller.from_json(Speller.learn(SCHEMA, [(NAME.key, name, name) for name in known]).to_json())
+    assert speller.spell(NAME.key, said) == value
+
+
+def test_a_new_value_keeps_its_case_where_the_labels_have_case():
+    assert Speller.learn(SCHEMA, [(NAME.key, "ada", "Ada")]).spell(NAME.key, "McKay") == "McKay"
+
+
+def test_part_of_a_time_or_number_gives_the_whole():
+    speller = Speller({}, ())
+    assert speller.read(TIME, "at 5:30 pm", 3, 7) == (3, 10, "17:30")
+    assert speller.read(PEOPLE, "twenty five of us", 7, 11) == (0, 11, "25")
