@@ -36,7 +36,7 @@ def test_track_json_is_the_plain_format_from_a_file_or_standard_input(cli):
 
 
 def test_the_prompt(cli):
-    typed = "I need a train\nSystem: Where to?\nEly\n/new\na cheap restaurant\n/quit\nunread\n"
+    typed = "I need a train\nSystem: Where are you going?\nTo Ely\n/new\na cheap restaurant\n/quit\nunread\n"
     states = [line for line in cli("track", stdin=typed).out.splitlines() if line.startswith("State")]
     assert states == ["State:  (empty)", "State:  train/destination = ely", "State:  restaurant/price range = cheap"]
 

@@ -32,7 +32,8 @@ def serving(*options):
                 yield client
         finally:
             process.terminate()
-        assert process.stdout.read() == "", "nothing is logged"
+        logged = set(process.stdout.read().splitlines())
+        assert logged <= {"WARNING:  Invalid HTTP request received."}, "neither words nor session ids are logged"
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,6 @@
 import json
+import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +15,7 @@ from convlab_msp.simulation import act_names, prepare
 from convlab_msp.simulation.conversation import Conversation, Exchange
 from convlab_msp.simulation.labelling import meant_states
 from convlab_msp.simulation.policy import BridgedRulePolicy
+from convlab_msp.simulation.world import database_spelling
 from tests.conftest import ROOT
 
 PIPELINES = ROOT / "pipelines"
@@ -93,6 +96,19 @@ def test_the_bridge_books_under_the_databases_spelling():
     assert BridgedRulePolicy().bot.db.dbs["restaurant"][int(reference)]["name"] == "pizza hut fen ditton"
 
 
+@pytest.mark.parametrize(
+    ("domain", "said", "written"),
+    [
+        ("restaurant", "", ""),
+        ("restaurant", "ask", "ask restaurant"),
+        ("restaurant", "zen", "zen"),
+        ("hotel", "el shaddia guesthouse", "el shaddai"),
+    ],
+)
+def test_database_spelling(domain, said, written):
+    assert database_spelling(domain, "name", said) == written
+
+
 def test_convlabs_own_loaders_take_the_pipelines_and_its_package_stays_untouched():
     prepare()
     from convlab.util.custom_util import env_config, get_config
@@ -104,7 +120,7 @@ def test_convlabs_own_loaders_take_the_pipelines_and_its_package_stays_untouched
 
 
 def test_a_checkout_with_its_own_data_is_left_alone(data, tmp_path):
-    (tmp_path / "convlab").symlink_to(Path(convlab.__file__).parent)
+    shutil.copytree(Path(convlab.__file__).parent, tmp_path / "convlab", copy_function=os.symlink)
     (tmp_path / "data/unified_datasets/multiwoz21").mkdir(parents=True)
     (tmp_path / "data/multiwoz").symlink_to(data / "convlab/multiwoz")
     own = "from convlab_msp.simulation.act_names import *\nreverse_da = lambda acts: 'own'"

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from convlab_msp.dialogue import Dialogue, Turn
 from convlab_msp.schema import Schema, Slot
 from convlab_msp.training.phrasing import spoken_time
-from convlab_msp.values.alignment import Aligner, AlignmentCounts
+from convlab_msp.values.alignment import Aligner
+from convlab_msp.values.alignment_counts import AlignmentCounts
 from convlab_msp.values.matching import matches
 from convlab_msp.values.numbers import find_numbers, in_words
 from convlab_msp.values.spelling import Speller
@@ -101,6 +102,7 @@ def test_labels_that_cannot_be_aligned_are_counted_per_slot():
     [
         ("The King's Arms", "kings arms"),
         ("wheatshaef", "wheatsheaf"),
+        ("Wheatsheaf Inn", "wheatsheaf"),
         ("Studio 55", "studio 55"),
         ("Cotswald Lodge", "cotswald lodge"),
         ("Quite\u00a0 New Place", "quite new place"),
@@ -113,11 +115,23 @@ def test_spelling_mends_a_slip_only_where_one_name_fits(said, value):
     assert speller.spell(NAME.key, said) == value
 
 
+def test_a_short_form_is_learnt_only_if_it_means_one_label():
+    counts, aligner = AlignmentCounts(), Aligner(SCHEMA)
+    said = [("the Mitre", "mitre and crown hall")] * 3 + [
+        ("a lodge", "elm park lodge"),
+        ("a lodge", "ash grove lodge"),
+    ] * 3
+    for text, label in said:
+        counts.add(Dialogue("1", (Turn("", text, {NAME.key: label}),)), aligner)
+    speller = Speller.learn(SCHEMA, counts.spellings, counts.short_forms)
+    assert [speller.spell(NAME.key, words) for words in ("Mitre", "lodge")] == ["mitre and crown hall", "lodge"]
+
+
 def test_a_new_value_keeps_its_case_where_the_labels_have_case():
     assert Speller.learn(SCHEMA, [(NAME.key, "ada", "Ada")]).spell(NAME.key, "McKay") == "McKay"
 
 
 def test_part_of_a_time_or_number_gives_the_whole():
     speller = Speller({}, ())
-    assert speller.read(TIME, "at 5:30 pm", 3, 7) == (3, 10, "17:30")
-    assert speller.read(PEOPLE, "twenty five of us", 7, 11) == (0, 11, "25")
+    assert speller.read(TIME, "at 5:30 pm", 3, 7) == (3, 10, "17:30", True)
+    assert speller.read(PEOPLE, "twenty five of us", 7, 11) == (0, 11, "25", True)

@@ -7,7 +7,8 @@ from typing import Any
 from convlab_msp.corpora.schema_inference import infer_schema
 from convlab_msp.dialogue import Dialogue, new_labels
 from convlab_msp.schema import Schema
-from convlab_msp.values.alignment import Aligner, AlignmentCounts
+from convlab_msp.values.alignment import Aligner
+from convlab_msp.values.alignment_counts import AlignmentCounts
 from convlab_msp.values.matching import matches, skeleton
 
 

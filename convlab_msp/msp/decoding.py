@@ -1,5 +1,8 @@
 """From one turn's logits to decisions. Training, validation and every interface decode here."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 
 from convlab_msp.dialogue import DONTCARE, Act, SlotKey, Span
@@ -13,6 +16,18 @@ from convlab_msp.msp.tensors import Logits
 from convlab_msp.schema import Slot
 
 _SURE_SPAN = 0.25
+_CLEAR_CHOICE = 0.8
+_NEARLY_AS_LIKELY = 2.0
+"""In logits: about a seventh of the probability."""
+
+
+class _Found(NamedTuple):
+    first: int
+    last: int
+    span: Span
+    text: str
+    value: str
+    recognised: bool
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
@@ -53,42 +68,61 @@ class Decoder:
         return decisions
 
     def _hit(self, slot: Slot, logits: Logits, number: int, confidence: float, layout: Layout, now: int) -> Decision:
-        choices, choice = self._settings.choices(slot), int(logits.choice[number].argmax())
-        confidence *= float(softmax(logits.choice[number])[choice])
+        choices, shares = self._settings.choices(slot), softmax(logits.choice[number])
+        choice = int(shares.argmax())
         start, end = logits.start[number, : len(layout.table)], logits.end[number, : len(layout.table)]
-        first, last = layout.best_span(start, end)
+        if choice < len(choices):
+            found = self._read(slot, layout, *next(layout.likely_spans(start, end, 0)))
+        else:
+            found = self._copy(slot, layout, start, end)
         # Two mentions of one value share the probability, and that is no doubt about the value.
         ids = layout.table[:, ID]
-        sure = min(1.0, float(softmax(start)[ids == ids[first]].sum() * softmax(end)[ids == ids[last]].sum()))
-        if choice < len(choices) and sure < _SURE_SPAN:
-            return Decision(choices[choice], confidence, *_users_words(layout, now))
+        sure = float(softmax(start)[ids == ids[found.first]].sum() * softmax(end)[ids == ids[found.last]].sum())
+        if choices and choice == len(choices) and not found.recognised:
+            # Words such as "just me" are no number, but the categorical head may be clear about what they mean.
+            runner_up = int(shares[:choice].argmax())
+            choice = runner_up if shares[runner_up] > _CLEAR_CHOICE * shares[:choice].sum() else choice
+        confidence *= float(shares[choice])
+        if choice == len(choices):
+            return Decision(found.value or None, confidence * min(sure, 1.0), found.span, found.text)
+        source = (found.span, found.text) if sure >= _SURE_SPAN else _users_words(layout, now)
+        return Decision(choices[choice], confidence, *source)
+
+    def _copy(self, slot: Slot, layout: Layout, start: np.ndarray, end: np.ndarray) -> _Found:
+        """The likeliest span, unless it spells nothing known and one that overlaps it and is nearly as likely does."""
+        readings = (self._read(slot, layout, *tokens) for tokens in layout.likely_spans(start, end, _NEARLY_AS_LIKELY))
+        best = next(readings)
+        rivals = (
+            other for other in readings if other.recognised and other.first <= best.last and best.first <= other.last
+        )
+        return best if best.recognised else next(rivals, best)
+
+    def _read(self, slot: Slot, layout: Layout, first: int, last: int) -> _Found:
         whole, text = layout.passage_at(first)
         begin, stop = int(layout.table[first, START]) - whole.start, int(layout.table[last, END]) - whole.start
-        if choice < len(choices):
-            value = choices[choice]
-        else:
-            begin, stop, value = self._inventory.speller.read(slot, text, begin, stop)
-            confidence *= sure
+        begin, stop, value, recognised = self._inventory.speller.read(slot, text, begin, stop)
         span = whole._replace(start=whole.start + begin, end=whole.start + stop)
-        return Decision(value or None, confidence, span, text[begin:stop])
+        return _Found(first, last, span, text[begin:stop], value, recognised)
 
     def acts(self, logits: Logits) -> list[Act]:
         return [self._inventory.acts[number] for number in np.flatnonzero(logits.acts[:-1] > 0)]
 
-    def deliberations(self, logits: Logits, sources: np.ndarray, memory: Memory) -> dict[SlotKey, Deliberation]:
-        keys = [slot.key for slot in self._slots]
-        gates, pointers = softmax(logits.gate).tolist(), softmax(logits.pointer).tolist()
-        return {
-            key: Deliberation(
-                dict(zip(GATES, gates[number], strict=True)),
-                [
-                    (keys[source], memory[keys[source]].value, share)
-                    for source, share in zip(sources[number], pointers[number], strict=True)
-                    if source >= 0
-                ],
-            )
-            for number, key in enumerate(keys)
-        }
+
+def deliberations(
+    keys: Sequence[SlotKey], gate: np.ndarray, pointer: np.ndarray, sources: np.ndarray, memory: Memory
+) -> dict[SlotKey, Deliberation]:
+    gates, pointers = softmax(gate).tolist(), softmax(pointer).tolist()
+    return {
+        key: Deliberation(
+            dict(zip(GATES, gates[number], strict=True)),
+            [
+                (keys[source], memory[keys[source]].value, share)
+                for source, share in zip(sources[number], pointers[number], strict=True)
+                if source >= 0
+            ],
+        )
+        for number, key in enumerate(keys)
+    }
 
 
 def _users_words(layout: Layout, now: int) -> tuple[Span, str]:

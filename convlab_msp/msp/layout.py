@@ -1,5 +1,6 @@
 """A window's tokens in the order that the encoder reads them, and the way between tokens and characters."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -18,6 +19,8 @@ from convlab_msp.msp.segments import (
 )
 from convlab_msp.msp.settings import Settings
 from convlab_msp.msp.tensors import Text
+
+_MOST_SPANS = 8
 
 
 class Layout:
@@ -65,18 +68,20 @@ class Layout:
             last += 1
         return first, last
 
-    def best_span(self, start: np.ndarray, end: np.ndarray) -> tuple[int, int]:
-        """The first and last token of the likeliest run of whole words within one utterance."""
-        start = np.where(self.table[: len(start), OPENS], start, -np.inf)
-        end = np.where(self.table[: len(end), CLOSES], end, -np.inf)
+    def likely_spans(self, start: np.ndarray, end: np.ndarray, margin: float) -> Iterator[tuple[int, int]]:
+        """The first and last token of each run of whole words in one utterance whose score is within `margin` of the
+        best, from the best down."""
+        start = np.where(self.table[:, OPENS], start, -np.inf)
+        end = np.where(self.table[:, CLOSES], end, -np.inf)
         utterances = 2 * self.segments + self.table[:, SPEAKER]
         first, last = int(start.argmax()), int(end.argmax())
         if 0 <= last - first < LONGEST_VALUE and utterances[first] == utterances[last]:
-            return first, last
+            yield first, last  # Nearly always the best, and the only one that is asked for.
         lasts = np.minimum(np.arange(len(start))[:, None] + np.arange(LONGEST_VALUE), len(start) - 1)
-        scores = np.where(utterances[lasts] == utterances[: len(start), None], start[:, None] + end[lasts], -np.inf)
-        first, length = divmod(int(scores.argmax()), LONGEST_VALUE)
-        return first, int(lasts[first, length])
+        scores = np.where(utterances[lasts] == utterances[:, None], start[:, None] + end[lasts], -np.inf).ravel()
+        close = np.flatnonzero(scores >= scores.max() - margin)
+        for place in close[np.argsort(-scores[close], kind="stable")][:_MOST_SPANS].tolist():
+            yield place // LONGEST_VALUE, int(lasts.flat[place])
 
     def passage_at(self, token: int) -> tuple[Span, str]:
         """The part of an utterance that holds a token, and its text."""

@@ -10,7 +10,7 @@ from convlab_msp.dialogue import Act, SlotKey, State
 from convlab_msp.errors import InputError
 from convlab_msp.inventory import Inventory
 from convlab_msp.model import Decision, Step
-from convlab_msp.msp.decoding import Decoder
+from convlab_msp.msp.decoding import Decoder, deliberations
 from convlab_msp.msp.layout import Layout
 from convlab_msp.msp.pool import Memory, Mention, Moment, PoolBuilder, remember
 from convlab_msp.msp.segments import Passage, Segmenter, Window
@@ -51,6 +51,7 @@ class MSP:
         self.pools = PoolBuilder(inventory.schema, self.segmenter)
         self.decoder = Decoder(inventory, settings)
         self._network = network
+        self._keys = tuple(self.schema.index)
         self._no_pools = self.pools.build([Moment({}, 0, 0)])
 
     def start(self) -> MSPContext:
@@ -59,7 +60,7 @@ class MSP:
     def step(self, context: MSPContext, turn: int, system: str, user: str) -> Step:
         decisions: dict[SlotKey, Decision] = {}
         acts: list[Act] = []
-        deliberations: Any = dict
+        explain: Any = dict
         for segment in self.segmenter.split(turn, system, user):
             memory, now = context.memory, context.segments
             window = self.segmenter.slide(context.window, self.segmenter.beside(segment, context.state))
@@ -72,10 +73,10 @@ class MSP:
                 changed = self.decoder.decide(logits, sources, memory, layout, len(window) - 1)
                 decisions |= changed
                 acts += self.decoder.acts(logits)
-                deliberations = partial(self.decoder.deliberations, logits, sources, memory)
+                explain = partial(deliberations, self._keys, logits.gate, logits.pointer, sources, memory)
                 memory = remember(memory, changed, now)
             context = MSPContext(memory, window, now + 1, cache)
-        return Step(context, decisions, list(dict.fromkeys(acts)), deliberations)
+        return Step(context, decisions, list(dict.fromkeys(acts)), explain)
 
     def _run(self, layout: Layout, pools: Pools, cache: Cache | None) -> tuple[Logits, Cache]:
         cached = len(layout.table) - len(layout.window[-1]) if self.settings.turn_causal else 0

@@ -52,8 +52,15 @@ def field_values(domain: str) -> dict[str, list[str]]:
 @lru_cache(maxsize=4096)
 def database_spelling(domain: str, field: str, value: str) -> str:
     """`value` as the database writes it: MultiWOZ's labels say "kings college" where it has "king's college"."""
-    if field not in _SPELT_FIELDS:
+    if field not in _SPELT_FIELDS or not value:
         return value
     known = field_values(domain).get(field, [])
-    best = process.extractOne(value, known, scorer=fuzz.ratio, processor=skeleton, score_cutoff=90)
-    return best[0] if best else value
+    attempts = [(value, known, fuzz.ratio, 90)]
+    if field == "name":
+        # Labels leave out or add the kind of place, as in "ask" and "el shaddia guesthouse".
+        shorter = [name for name in known if 6 < len(name) < len(value)]
+        attempts += [(f"{value} {domain}", known, fuzz.ratio, 100), (value, shorter, fuzz.partial_ratio, 92)]
+    for wanted, among, scorer, cutoff in attempts:
+        if best := process.extractOne(wanted, among, scorer=scorer, processor=skeleton, score_cutoff=cutoff):
+            return best[0]
+    return value

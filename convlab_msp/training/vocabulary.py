@@ -16,7 +16,8 @@ from convlab_msp.corpora.schema_inference import infer_schema
 from convlab_msp.inventory import Inventory
 from convlab_msp.training.errors import configuration_errors
 from convlab_msp.training.reader import dialogue_of
-from convlab_msp.values.alignment import Aligner, AlignmentCounts
+from convlab_msp.values.alignment import Aligner
+from convlab_msp.values.alignment_counts import AlignmentCounts
 from convlab_msp.values.spelling import Speller
 
 logger = logging.getLogger(__name__)
@@ -44,7 +45,7 @@ class InventoryVocabulary(Vocabulary):
         turns = (turn for instance in instances for turn in dialogue_of(instance).turns)
         seen = Counter(act._replace(value="") for turn in turns for act in turn.acts or ())
         acts = tuple(sorted(act for act, count in seen.items() if count >= _FEWEST_EXAMPLES_OF_AN_ACT))
-        inventory = Inventory(slots, Speller.learn(slots, counts.spellings), acts)
+        inventory = Inventory(slots, Speller.learn(slots, counts.spellings, counts.short_forms), acts)
         return cls(tokens_to_add={_NAMESPACE: [json.dumps(inventory.to_json())]})
 
 

@@ -1,8 +1,6 @@
 """Finds the characters where each label is said. Only training and `check` need it, and with it spaCy."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
@@ -35,6 +33,18 @@ class Aligner:
         if dialogue not in self._done:
             self._done[dialogue] = self._align(dialogue)
         return self._done[dialogue]
+
+    def short_form(self, dialogue: Dialogue, turn: int, label: str) -> list[str]:
+        """The longest run of a label's words that a turn has, nearly as written, if it has any."""
+        words = label.split()
+        said = dialogue.turns[turn]
+        utterances = {(turn, speaker): self._nlp.tokenizer(said.said_by(speaker)) for speaker in ("system", "user")}
+        for count in range(len(words) - 1, 0, -1):
+            parts = [" ".join(words[first : first + count]) for first in range(len(words) - count + 1)]
+            telling = [part for part in parts if not all(token.is_stop for token in self._nlp.tokenizer(part))]
+            if spans := _similar(telling, utterances, range(turn, turn + 1), _NEARLY):
+                return [dialogue.text_at(span) for span in spans]
+        return []
 
     def _align(self, dialogue: Dialogue) -> Mentions:
         first_turns: dict[tuple[SlotKey, str], int] = {}
@@ -113,29 +123,3 @@ def _similar(wordings: list[str], utterances: _Utterances, turns: range, cutoff:
 
 
 _bare = lru_cache(maxsize=1 << 16)(skeleton)
-
-
-@dataclass
-class AlignmentCounts:
-    """Per slot: new labels, and those that a tracker could not produce from the text, the pool or a list of values."""
-
-    labels: Counter[SlotKey] = field(default_factory=Counter)
-    unaligned: Counter[SlotKey] = field(default_factory=Counter)
-    spellings: list[tuple[SlotKey, str, str]] = field(default_factory=list)
-    """What was said for each label, for `Speller.learn`."""
-
-    def add(self, dialogue: Dialogue, aligner: Aligner) -> None:
-        for number, key, label in new_labels(dialogue):
-            if key not in aligner.schema:
-                continue
-            slot = aligner.schema[key]
-            said = [dialogue.text_at(span) for span in aligner.mentions(dialogue)[key, label] if span.turn <= number]
-            last = (number and dialogue.turns[number - 1].state) or {}
-            offered = [*slot.values, *(last[source].split("|")[0] for source in slot.inherits_from if source in last)]
-            self.labels[key] += 1
-            self.unaligned[key] += not (said and not slot.categorical) and not any(matches(label, v) for v in offered)
-            if "|" not in label:
-                self.spellings.append((key, said[-1] if said else label, label))
-
-    def shares(self) -> dict[SlotKey, float]:
-        return {key: self.unaligned[key] / count for key, count in sorted(self.labels.items())}

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -15,6 +15,20 @@ from convlab_msp.values.matching import skeleton, tidy
 from convlab_msp.values.numbers import find_numbers
 from convlab_msp.values.times import find_times, read_time
 
+Pairs = Iterable[tuple[SlotKey, str, str]]
+"""A slot, what was said, and its label."""
+
+_Votes = dict[SlotKey, dict[str, Counter[str]]]
+_FINDERS = {"time": find_times, "number": find_numbers}
+
+
+class Spelt(NamedTuple):
+    start: int
+    end: int
+    value: str
+    recognised: bool
+    """Whether it is a time, a number or a known label, and not just the words as they were said."""
+
 
 class Speller:
     """For each slot, a table from the skeletons of what people say to labels, and whether its labels are lower case."""
@@ -22,48 +36,41 @@ class Speller:
     def __init__(self, tables: dict[SlotKey, dict[str, str]], lower_case: Iterable[SlotKey]) -> None:
         self.tables = tables
         self.lower_case = frozenset(lower_case)
-        self.spell = lru_cache(maxsize=4096)(self._spell)
+        self._domains = {skeleton(domain) for domain, _ in tables}
+        self._known = lru_cache(maxsize=4096)(self._look_up)
 
-    def read(self, slot: Slot, text: str, start: int, end: int) -> tuple[int, int, str]:
+    def read(self, slot: Slot, text: str, start: int, end: int) -> Spelt:
         """The value at `text[start:end]`, and its characters: all of a time or number that they touch."""
-        if finder := {"time": find_times, "number": find_numbers}.get(slot.kind):
-            for found in finder(text):
-                if found[0] < end and start < found[1]:
-                    return found
+        for found in _FINDERS[slot.kind](text) if slot.kind in _FINDERS else ():
+            if found[0] < end and start < found[1]:
+                return Spelt(*found, recognised=True)
         said = text[start:end]
-        return start, end, (slot.kind == "time" and read_time(said)) or self.spell(slot.key, said)
+        value = (slot.kind == "time" and read_time(said)) or self.spell(slot.key, said)
+        return Spelt(start, end, value, self._known(slot.key, said) is not None)
 
-    def _spell(self, key: SlotKey, said: str) -> str:
+    def spell(self, key: SlotKey, said: str) -> str:
+        return self._known(key, said) or (tidy(said).lower() if key in self.lower_case else tidy(said))
+
+    def _look_up(self, key: SlotKey, said: str) -> str | None:
         table, bare = self.tables.get(key, {}), skeleton(said)
-        if label := table.get(bare) or _mended(bare, table):
-            return label
-        said = tidy(said)
-        return said.lower() if key in self.lower_case else said
+        # People add the kind of place to its name, or leave it out: "the Copper Pot restaurant".
+        forms = [bare, *(form for kind in sorted(self._domains) for form in _with_and_without(bare, kind, key))]
+        return next(filter(None, map(table.get, forms)), None) or _mended(bare, table)
 
     @classmethod
-    def learn(cls, schema: Schema, pairs: Iterable[tuple[SlotKey, str, str]]) -> "Speller":
-        """Learns from (slot, what was said, its label). Slots that inherit from one another share spellings."""
-        counts: dict[SlotKey, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+    def learn(cls, schema: Schema, pairs: Pairs, short_forms: Pairs = ()) -> "Speller":
+        """`short_forms` are parts of labels that were said for them."""
+        pairs = list(pairs)
         cased: Counter[SlotKey] = Counter()
-        for key, said, label in pairs:
+        for key, _, label in pairs:
             # A stray capital among lower-case labels is a slip, not the slot's style.
             cased[key] += 9 if label != label.lower() else -1
-            if schema[key].kind in ("text", "categorical"):
-                counts[key][skeleton(said)][label] += 1
-                counts[key][skeleton(label)][label] += 1
+        full = _votes(schema, [*pairs, *((key, label, label) for key, _, label in pairs)])
+        short = _votes(schema, short_forms)
         tables = {}
         for slot in schema.slots:
-            heirs = [other.key for other in schema.slots if slot.key in other.inherits_from]
-            # An heir, such as a taxi's destination, holds values of other kinds too, so it lends only weight.
-            known = {bare for key in (slot.key, *slot.inherits_from) for bare in counts[key] if bare}
-            votes = {
-                bare: sum(
-                    (counts[key].get(bare, Counter()) for key in (slot.key, slot.key, *slot.inherits_from, *heirs)),
-                    Counter[str](),
-                )
-                for bare in sorted(known)
-            }
-            tables[slot.key] = {bare: labels.most_common(1)[0][0] for bare, labels in votes.items()}
+            table = {bare: votes.most_common(1)[0][0] for bare, votes in full[slot.key].items()}
+            tables[slot.key] = table | dict(_telling(short[slot.key], full[slot.key]))
         return cls(tables, (slot.key for slot in schema.slots if cased[slot.key] <= 0))
 
     def to_json(self) -> list[dict[str, Any]]:
@@ -75,6 +82,39 @@ class Speller:
     def from_json(cls, records: list[dict[str, Any]]) -> "Speller":
         tables = {tuple(record["slot"]): dict(record["table"]) for record in records}
         return cls(tables, (tuple(record["slot"]) for record in records if record["lower_case"]))
+
+
+def _votes(schema: Schema, pairs: Pairs) -> _Votes:
+    """For each slot, the labels that each skeleton stood for. Slots that inherit from one another share them."""
+    counts: _Votes = defaultdict(lambda: defaultdict(Counter))
+    for key, said, label in pairs:
+        if schema[key].kind not in _FINDERS and (bare := skeleton(said)):
+            counts[key][bare][label] += 1
+    votes: _Votes = {}
+    for slot in schema.slots:
+        # An heir, such as a taxi's destination, holds values of other kinds too, so it lends only weight.
+        heirs = [other.key for other in schema.slots if slot.key in other.inherits_from]
+        voters = [counts[key] for key in (slot.key, slot.key, *slot.inherits_from, *heirs)]
+        known = sorted({bare for key in (slot.key, *slot.inherits_from) for bare in counts[key]})
+        votes[slot.key] = {
+            bare: sum((voter[bare] for voter in voters if bare in voter), Counter[str]()) for bare in known
+        }
+    return votes
+
+
+def _telling(short: dict[str, Counter[str]], full: dict[str, Counter[str]]) -> Iterator[tuple[str, str]]:
+    """The short forms that nearly always meant one label, are seldom part of another, and are no label themselves."""
+    for bare, votes in short.items():
+        [(label, count)] = votes.most_common(1)
+        if len(bare) >= 5 and count >= 3 and count > 2 * full.get(bare, Counter()).total():
+            containing = sum((labels for whole, labels in full.items() if bare in whole), votes)
+            if count >= 0.75 * votes.total() and containing[label] >= 0.75 * containing.total():
+                yield bare, label
+
+
+def _with_and_without(bare: str, kind: str, key: SlotKey) -> list[str]:
+    added = [bare + kind, kind + bare] if kind == skeleton(key[0]) and bare else []
+    return [bare.removesuffix(kind), *added]
 
 
 def _mended(bare: str, table: dict[str, str]) -> str | None:

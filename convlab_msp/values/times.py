@@ -17,7 +17,7 @@ _TIME = re.compile(
         (?P<hour>{_HOUR}|(?<=\s)(?:noon|midnight))
         (?:(?:\s?[:.;]\s?|h)?(?P<digits>[0-5]\d)(?!\d)
            |[\s-](?P<words>oh\s(?:five)|ten|fifteen|(?:twenty|thirty|forty|fifty)(?:[\s-]five)?))?
-        (?P<sharp>\s?o['’]?\s?clock)?
+        (?P<sharp>\s?(?:o['’]?\s?clock|hrs))?
         (?:\s?(?P<half>[ap])\.?\s?m\b(?:(?<=\.m)\.)?
            |\s(?:in\sthe|at|this)\s(?P<part>morning|afternoon|evening|night)|\s(?P<tonight>tonight))?
     )(?!\w)""".replace("~", r"\s"),
