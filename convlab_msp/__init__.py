@@ -1,6 +1,7 @@
 """A fast dialogue state tracker for ConvLab, built on mentioned slot pools."""
 
 import importlib
+import os
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -9,6 +10,9 @@ if TYPE_CHECKING:
     from convlab_msp.tracker import Session, Tracker
 
 __all__ = ["Change", "InputError", "Session", "SlotSource", "TextSource", "TrackedTurn", "Tracker"]
+
+# ONNX Runtime reports to its maker unless this is set before it loads.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 _HOMES = {"InputError": "errors", "Session": "tracker", "Tracker": "tracker"}
 

@@ -16,12 +16,14 @@ def test_a_wheel_tracks_outside_the_checkout_offline_and_without_torch(tmp_path)
     shutil.rmtree(source)
     run(*uv, "venv", "env", "--python", sys.executable, check=True)
     run(*uv, "pip", "install", "--python", "env", *(tmp_path / "dist").glob("*.whl"), check=True)
-    command, offline = tmp_path / "env/bin/convlab-msp", {"HF_HUB_OFFLINE": "1"}
+    command, offline = tmp_path / "env/bin/convlab-msp", {"HF_HUB_OFFLINE": "1", "HOME": str(tmp_path / "home")}
 
+    (tmp_path / "home").mkdir()
     assert not list(tmp_path.glob("env/lib/*/site-packages/torch"))
     run(command, "init", "project", check=True)
     tracked = run(command, "track", "project/examples/conversation.txt", "--json", env=offline, check=True)
     assert json.loads(tracked.stdout)["turns"][0]["state"]["hotel"]["area"] == "north"
+    assert not list((tmp_path / "home").iterdir()), "tracking leaves nothing behind, such as a telemetry store"
     assert (tmp_path / "project/configs/ablations/5_msp_full.jsonnet").exists()
     assert list(tmp_path.glob("env/lib/*/site-packages/convlab_msp/server/static/index.html"))
     for arguments, named in ((("simulate", "msp_rule"), "docs/install.md"), (("evaluate", "woz"), "CONVLAB_MSP_DATA")):

@@ -32,13 +32,13 @@ def entries(document: Document) -> Iterator[Entry]:
         for turns in transcript.read_dialogues(lines):
             yield Entry("", None, None, partial(tuple, turns))
         return
-    for place, value in json_values(lines):
+    for place, value in _json_values(lines):
         with at(place):
             found = list(_entries_in(value, place))
         yield from found
 
 
-def json_values(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[str, Any]]:
+def _json_values(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[str, Any]]:
     """The one JSON value in some numbered lines, or the value on each, with its place."""
     for count, (number, line) in enumerate((number, line) for number, line in lines if line.strip()):
         try:

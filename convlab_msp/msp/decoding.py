@@ -17,6 +17,7 @@ from convlab_msp.schema import Slot
 
 _SURE_SPAN = 0.25
 _CLEAR_CHOICE = 0.8
+_SPAN_VOTE = 0.0
 _NEARLY_AS_LIKELY = 2.0
 """In logits: about a seventh of the probability."""
 
@@ -68,17 +69,18 @@ class Decoder:
         return decisions
 
     def _hit(self, slot: Slot, logits: Logits, number: int, confidence: float, layout: Layout, now: int) -> Decision:
-        choices, shares = self._settings.choices(slot), softmax(logits.choice[number])
-        choice = int(shares.argmax())
+        choices, scores = self._settings.choices(slot), logits.choice[number].copy()
         start, end = logits.start[number, : len(layout.table)], logits.end[number, : len(layout.table)]
-        if choice < len(choices):
-            found = self._read(slot, layout, *next(layout.likely_spans(start, end, 0)))
-        else:
-            found = self._copy(slot, layout, start, end)
+        copies = scores.argmax() == len(choices)
+        found = self._copy(slot, layout, start, end, _NEARLY_AS_LIKELY if copies else 0)
         # Two mentions of one value share the probability, and that is no doubt about the value.
         ids = layout.table[:, ID]
         sure = float(softmax(start)[ids == ids[found.first]].sum() * softmax(end)[ids == ids[found.last]].sum())
-        if choices and choice == len(choices) and not found.recognised:
+        if slot.categorical and found.value in choices and not slot.yes_or_no:
+            scores[choices.index(found.value)] += _SPAN_VOTE * sure
+        shares = softmax(scores)
+        choice = int(shares.argmax())
+        if choices and copies and not found.recognised:
             # Words such as "just me" are no number, but the categorical head may be clear about what they mean.
             runner_up = int(shares[:choice].argmax())
             choice = runner_up if shares[runner_up] > _CLEAR_CHOICE * shares[:choice].sum() else choice
@@ -88,14 +90,14 @@ class Decoder:
         source = (found.span, found.text) if sure >= _SURE_SPAN else _users_words(layout, now)
         return Decision(choices[choice], confidence, *source)
 
-    def _copy(self, slot: Slot, layout: Layout, start: np.ndarray, end: np.ndarray) -> _Found:
+    def _copy(self, slot: Slot, layout: Layout, start: np.ndarray, end: np.ndarray, margin: float) -> _Found:
         """The likeliest span, unless it spells nothing known and one that overlaps it and is nearly as likely does."""
-        readings = (self._read(slot, layout, *tokens) for tokens in layout.likely_spans(start, end, _NEARLY_AS_LIKELY))
+        readings = (self._read(slot, layout, *tokens) for tokens in layout.likely_spans(start, end, margin))
         best = next(readings)
         rivals = (
             other for other in readings if other.recognised and other.first <= best.last and best.first <= other.last
         )
-        return best if best.recognised else next(rivals, best)
+        return best if best.recognised or not margin else next(rivals, best)
 
     def _read(self, slot: Slot, layout: Layout, first: int, last: int) -> _Found:
         whole, text = layout.passage_at(first)

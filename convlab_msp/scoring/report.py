@@ -13,6 +13,7 @@ table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .25rem .7rem; border-bottom: 1px solid #dde2e8; text-align: right; vertical-align: top }
 th:first-child, td:first-child, details th, details td { text-align: left }
 td { white-space: pre-line } summary { cursor: pointer; padding: .3rem 0 }
+details td:last-child { min-width: 22rem }
 svg { width: 100%; max-width: 44rem; font-size: 12px } rect { fill: #2f6fb7 }
 """
 

@@ -72,10 +72,8 @@ class Augmentation(FromParams):
         turn, following = turns[number], turns[number + 1 : number + 2]
         if following and rng.random() < 0.85:
             after, number = following[0], number + 1
-            if rng.random() < 0.4 and all(
-                key[0] == slot.domain and key != slot.key
-                for key, _ in set((after.state or {}).items()) ^ set((turn.state or {}).items())
-            ):
+            changed = {key for key, _ in (after.state or {}).items() ^ (turn.state or {}).items()}
+            if rng.random() < 0.4 and all(key[0] == slot.domain and key != slot.key for key in changed):
                 turn = after
             else:
                 turn = Turn(after.system if rng.random() < 0.8 else "", "", turn.state)

@@ -5,6 +5,7 @@ import logging
 import subprocess
 import sys
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -23,10 +24,11 @@ logger = logging.getLogger(__name__)
 class DialogueReader(DatasetReader):
     """Reads any supported format. A path may end in `:SPLIT`; otherwise data that has splits gives `split`."""
 
-    def __init__(self, split: str = "train", **kwargs: Any) -> None:
+    def __init__(self, split: str = "train", max_instances: int | None = None, **kwargs: Any) -> None:
         # Every worker reads everything, and the loader deals out whole batches.
         super().__init__(manual_distributed_sharding=True, manual_multiprocess_sharding=True, **kwargs)
         self.split = split
+        self._most = max_instances  # AllenNLP would divide it among the workers, and they would then disagree.
         end_in_one_line()
 
     def _read(self, file_path: Any) -> Iterator[Instance]:
@@ -34,7 +36,8 @@ class DialogueReader(DatasetReader):
         if not source or not split.isalpha() or Path(file_path).exists():
             source, split = str(file_path), ""
         with configuration_errors():
-            yield from map(self.text_to_instance, read_labelled(source, split or None, self.split))
+            dialogues = read_labelled(source, split or None, self.split)
+            yield from map(self.text_to_instance, islice(dialogues, self._most))
 
     def text_to_instance(self, dialogue: Dialogue) -> Instance:
         return Instance({"dialogues": MetadataField(dialogue)})
