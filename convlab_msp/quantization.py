@@ -10,6 +10,7 @@ from onnx import helper, numpy_helper
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
 _SMALLEST_TABLE = 1 << 20
+_SMALLEST_SCALED = 1 << 19
 _FEWEST_OUTPUTS = 128
 """Narrower products are the ones that give logits. They cost nothing, so they stay exact."""
 
@@ -17,6 +18,7 @@ _FEWEST_OUTPUTS = 128
 def quantized(graph: bytes) -> bytes:
     model = onnx.load_from_string(graph)
     _quantize_tables(model.graph)
+    _scale_rows(model.graph)
     narrow = {
         weights.name for weights in model.graph.initializer if weights.dims and weights.dims[-1] < _FEWEST_OUTPUTS
     }
@@ -66,6 +68,33 @@ def _quantize_tables(graph: onnx.GraphProto) -> None:
             helper.make_node("Gather", [tables[name], rows], [f"{out}_scale"]),
             helper.make_node("Cast", [f"{out}_int8"], [f"{out}_float"], to=onnx.TensorProto.FLOAT),
             helper.make_node("Mul", [f"{out}_float", f"{out}_scale"], [out]),
+        ]
+    del graph.node[:]
+    graph.node.extend(nodes)
+
+
+def _scale_rows(graph: onnx.GraphProto) -> None:
+    """Gives each token its own scale in the largest products. Dynamic quantisation gives a whole turn one, and a few
+    tokens' large activations would then leave the others only a few levels."""
+    large = {
+        weights.name
+        for weights in graph.initializer
+        if weights.data_type == onnx.TensorProto.FLOAT and np.prod(weights.dims) >= _SMALLEST_SCALED
+    }
+    nodes = []
+    for node in graph.node:
+        if node.op_type != "MatMul" or node.input[1] not in large:
+            nodes.append(node)
+            continue
+        (rows, weights), [out] = node.input, node.output
+        nodes += [
+            helper.make_node("Abs", [rows], [f"{out}_size"]),
+            helper.make_node("ReduceMax", [f"{out}_size"], [f"{out}_largest"], axes=[-1]),
+            helper.make_node("Constant", [], [f"{out}_floor"], value_float=1e-6),
+            helper.make_node("Add", [f"{out}_largest", f"{out}_floor"], [f"{out}_scale"]),
+            helper.make_node("Div", [rows, f"{out}_scale"], [f"{out}_rows"]),
+            helper.make_node("MatMul", [f"{out}_rows", weights], [f"{out}_scaled"], name=node.name),
+            helper.make_node("Mul", [f"{out}_scaled", f"{out}_scale"], [out]),
         ]
     del graph.node[:]
     graph.node.extend(nodes)

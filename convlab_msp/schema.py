@@ -8,6 +8,7 @@ from convlab_msp.dialogue import SlotKey
 from convlab_msp.errors import InputError
 
 KINDS = ("categorical", "text", "time", "number")
+_LISTS = ("values", "inherits_from", "also_called", "differs_from")
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,8 @@ class Slot:
 
     A `categorical` slot takes one of `values`. The other kinds are copied from the text, and their `values` are
     those that can be meant without being said, as "just me" means a party of 1. `also_called` lists other words
-    for the slot itself, which is what a yes-or-no slot is mentioned by.
+    for the slot itself, which is what a yes-or-no slot is mentioned by. `differs_from` names the slots of its
+    domain whose value it must not inherit too, as a journey cannot end where it begins.
     """
 
     domain: str
@@ -25,6 +27,7 @@ class Slot:
     values: tuple[str, ...] = ()
     inherits_from: tuple[SlotKey, ...] = ()
     also_called: tuple[str, ...] = ()
+    differs_from: tuple[str, ...] = ()
 
     @property
     def key(self) -> SlotKey:
@@ -54,9 +57,9 @@ class Schema:
                 raise InputError(f"slot {slot} has the kind {slot.kind!r}; use one of {', '.join(KINDS)}")
             if slot.categorical and not slot.values:
                 raise InputError(f"slot {slot} is categorical, so it needs 'values'")
-            for source in slot.inherits_from:
-                if source not in self.index:
-                    raise InputError(f"slot {slot} inherits from {'/'.join(source)}, which is not in the schema")
+            for other in (*slot.inherits_from, *((slot.domain, name) for name in slot.differs_from)):
+                if other not in self.index:
+                    raise InputError(f"slot {slot} refers to {'/'.join(other)}, which is not in the schema")
 
     @cached_property
     def index(self) -> dict[SlotKey, int]:
@@ -71,7 +74,7 @@ class Schema:
     def to_json(self) -> dict[str, Any]:
         record: dict[str, Any] = {}
         for slot in self.slots:
-            lists = {"values": slot.values, "inherits_from": slot.inherits_from, "also_called": slot.also_called}
+            lists = {name: getattr(slot, name) for name in _LISTS}
             entry = {"kind": slot.kind, **{name: list(items) for name, items in lists.items() if items}}
             record.setdefault(slot.domain, {})[slot.name] = entry
         return record
@@ -84,10 +87,9 @@ class Schema:
 
 
 def _slot(domain: str, name: str, entry: Any) -> Slot:
-    lists = ("values", "inherits_from", "also_called")
-    if not isinstance(entry, dict) or not entry.keys() <= {"kind", *lists}:
-        raise InputError(f"slot {domain}/{name} must be an object with no keys but kind, {', '.join(lists)}")
-    for key in lists:
+    if not isinstance(entry, dict) or not entry.keys() <= {"kind", *_LISTS}:
+        raise InputError(f"slot {domain}/{name} must be an object with no keys but kind, {', '.join(_LISTS)}")
+    for key in _LISTS:
         if not isinstance(entry.get(key, []), list | tuple):
             raise InputError(f"'{key}' of slot {domain}/{name} must be a list")
     sources = entry.get("inherits_from", ())
@@ -100,4 +102,5 @@ def _slot(domain: str, name: str, entry: Any) -> Slot:
         values=tuple(map(str, entry.get("values", ()))),
         inherits_from=tuple((str(source[0]), str(source[1])) for source in sources),
         also_called=tuple(map(str, entry.get("also_called", ()))),
+        differs_from=tuple(map(str, entry.get("differs_from", ()))),
     )

@@ -29,9 +29,11 @@ from tests.conftest import PIZZA
 
 SHOPS = [(f"shop{n}", "name") for n in range(4)]
 TO, SIZE, OLIVE = ("taxi", "to"), ("pizza", "size"), ("pizza", "olive")
+FROM = ("taxi", "from")
 SCHEMA = Schema(
     (
-        Slot(*TO, inherits_from=tuple(SHOPS)),
+        Slot(*TO, inherits_from=tuple(SHOPS), differs_from=("from",)),
+        Slot(*FROM, inherits_from=tuple(SHOPS), differs_from=("to",)),
         Slot(*SIZE, "categorical", ("small", "large")),
         Slot(*OLIVE, "categorical", ("yes", "no")),
         *(Slot(*key) for key in SHOPS),
@@ -49,10 +51,12 @@ def build(tiny_encoder):
     def model(heads="attentive", encoding="turn_causal", **settings):
         torch.manual_seed(1)
         made = MSPModel(vocabulary, str(tiny_encoder), heads, 1, settings=SettingsParams(encoding, **settings))
-        # Larger weights make the decisions depend on the text, so that agreeing means something.
+        # Gates that lean to reading, and larger weights, make the states depend on the text.
         for name, weight in made.named_parameters():
             if name.endswith(("gate.weight", "summary.weight", "heard.weight")):
                 weight.data *= 5
+            elif name.endswith(("gate.bias", "type_of_hit.bias")):
+                weight.data[..., HIT] += 4
         return made.eval()
 
     return model
@@ -66,9 +70,9 @@ def msp(build):
 def test_a_pool_holds_the_slots_own_value_and_its_three_latest_relevant_ones(msp):
     memory = {TO: Mention("home", 0)} | {key: Mention("x", when) for key, when in zip(SHOPS, (3, 2, 5, 4), strict=True)}
     pools = msp.pools.build([Moment(memory, 6, 1)])
-    assert pools.sources[0, 0, 0].tolist() == [0, 5, 6, 3]
-    assert pools.sources[0, 0, 1].tolist() == [-1] * 4
-    assert pools.ages[0, 0].tolist() == [SETTLED, 0, 0, 3, 4, 1, 2]
+    assert pools.sources[0, 0, 0].tolist() == [0, 6, 7, 4]
+    assert pools.sources[0, 0, 2].tolist() == [-1] * 4
+    assert pools.ages[0, 0].tolist() == [SETTLED, 0, 0, 0, 3, 4, 1, 2]
 
 
 def gates(msp, turns, slot, all_answers=False):
@@ -113,6 +117,21 @@ def test_decoding_cuts_the_users_text_and_an_empty_pool_gives_none(msp):
     logits.start[0, 3] = logits.end[0, np.flatnonzero(layout.table[:, 3] == 13)] = 9
     decisions = msp.decoder.decide(logits, np.full((slots, 4), -1), {}, layout, 0)
     assert {key: (made.value, made.text) for key, made in decisions.items()} == {TO: ("zoë's-café", "Zoë's-Café")}
+
+
+def test_slots_that_must_differ_do_not_inherit_the_same_value(msp):
+    memory = {SHOPS[0]: Mention("first", 0), SHOPS[1]: Mention("second", 1)}
+    logits = Logits(*(np.zeros((len(SCHEMA.slots), 4)) for _ in Logits._fields))
+    logits.gate[:, MENTIONED], logits.pointer[:, 0] = 9, 9
+    logits.pointer[0], logits.pointer[1] = [-99, 1, 0, -99], [-99, 5, 0, -99]
+    decisions = msp.decoder.decide(
+        logits,
+        msp.pools.build([Moment(memory, 2, 0)]).sources[0, 0],
+        memory,
+        Layout(tuple(msp.segmenter.split(0, "", "a")), msp.settings),
+        0,
+    )
+    assert {key: made.value for key, made in decisions.items()} == {FROM: "second", TO: "first"}
 
 
 @given(st.text(max_size=300), st.lists(st.sampled_from(["ham", "zq" * 20, ".", "é", " ", "\n", "字"]), max_size=200))

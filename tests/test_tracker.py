@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -31,8 +32,13 @@ def test_changes_say_where_they_came_from(tracker):
     assert (time.old, time.new, time.source) == (None, "19:30", TextSource(2, "user", 26, 33, "7:30 pm"))
     assert changes["restaurant", "book day"].source == SlotSource("hotel", "book day")
     assert taxi.state["taxi"] == {"departure": "worth house", "destination": "royal spice", "leave at": "19:00"}
-    assert taxi.requests == {"taxi": ["phone"]}
     assert all(0 < change.confidence <= 1 for change in changes.values())
+
+
+def test_requests_are_reported(tracker):
+    session = tracker.session()
+    session.update(user=WISH)
+    assert session.update(system="I have several.", user="What is their postcode?").requests == {"hotel": ["postcode"]}
 
 
 def test_sessions_are_independent(tracker):
@@ -98,7 +104,7 @@ def test_odd_turns_neither_crash_nor_erase(tracker, text):
 
 
 def test_a_wish_at_either_end_of_a_very_long_turn_is_heard(tracker):
-    text = f"{WISH}. " + "It has been a long week for all of us here. " * 150 + "I also need a train to Ely."
+    text = f"{WISH}. " + "It has been a long week here. " * 150 + "I also need a train to Ely."
     turn = tracker.session().update(user=text)
     assert turn.state == WISHED | {"train": {"destination": "ely"}}
     assert all(text[change.source.start : change.source.end] == change.source.text for change in turn.changes)
@@ -140,9 +146,11 @@ def test_labels_in_the_input_change_no_prediction(tracker, data):
         assert tracker.track(dialogue) == tracker.track(blank)
 
 
-def test_it_meets_its_stated_accuracy_from_either_format(cli, data):
+def test_it_scores_what_its_model_card_says_from_either_format(cli, data):
     unified = cli("evaluate", "multiwoz21", "--split", "test", "--json").json
     native = cli("evaluate", data / "native/multiwoz21/test.json.zip", "--json").json
-    assert unified["joint_goal_accuracy"] >= 0.53
+    [stated] = re.findall(r"\| MultiWOZ 2.1 test \| ([\d.]+)", (BUNDLED_TRACKER / "MODEL_CARD.md").read_text())
+    # Other processors round int8 products differently, which moves a few decisions.
+    assert 100 * unified["joint_goal_accuracy"] == pytest.approx(float(stated), abs=0.3)
     assert unified["turns"] == native["turns"] == 7372
     assert native["joint_goal_accuracy"] == pytest.approx(unified["joint_goal_accuracy"], abs=0.01)

@@ -127,6 +127,16 @@ def test_a_short_form_is_learnt_only_if_it_means_one_label():
     assert [speller.spell(NAME.key, words) for words in ("Mitre", "lodge")] == ["mitre and crown hall", "lodge"]
 
 
+def test_among_few_labels_a_word_of_one_stands_for_it():
+    labels = ["swimming pool"] * 100 + ["mitre inn"] * 100 + ["mitre"] * 9 + ["rock pool"] * 5 + ["rock bar"] * 5
+    speller = Speller.learn(SCHEMA, [(NAME.key, label, label) for label in labels])
+    assert [speller.spell(NAME.key, words) for words in ("pool", "mitre", "rock")] == [
+        "swimming pool",
+        "mitre inn",
+        "rock",
+    ]
+
+
 def test_a_new_value_keeps_its_case_where_the_labels_have_case():
     assert Speller.learn(SCHEMA, [(NAME.key, "ada", "Ada")]).spell(NAME.key, "McKay") == "McKay"
 

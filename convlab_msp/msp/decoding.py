@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from convlab_msp.dialogue import DONTCARE, Act, SlotKey, Span
+from convlab_msp.dialogue import DONTCARE, Act, SlotKey, Span, State
 from convlab_msp.inventory import Inventory
 from convlab_msp.model import Decision, Deliberation
 from convlab_msp.msp.layout import Layout
@@ -17,7 +17,6 @@ from convlab_msp.schema import Slot
 
 _SURE_SPAN = 0.25
 _CLEAR_CHOICE = 0.8
-_SPAN_VOTE = 0.0
 _NEARLY_AS_LIKELY = 2.0
 """In logits: about a seventh of the probability."""
 
@@ -49,37 +48,49 @@ class Decoder:
     ) -> dict[SlotKey, Decision]:
         """The slots that change at segment `now` of the layout."""
         gates, entries = logits.gate.argmax(-1).tolist(), logits.pointer.argmax(-1).tolist()
-        decisions = {}
+        decisions: dict[SlotKey, Decision] = {}
+        offers: dict[SlotKey, list[Decision]] = {}
         for number, (slot, gate, entry) in enumerate(zip(self._slots, gates, entries, strict=True)):
-            old = memory[slot.key].value if slot.key in memory else None
             keeps = self._settings.strategy == "changed_state" or sources[number, entry] == number
-            if (gate == NONE and old is None) or (gate == MENTIONED and keeps):
+            if (gate == NONE and slot.key not in memory) or (gate == MENTIONED and keeps):
                 continue
             confidence = float(softmax(logits.gate[number])[gate])
             if gate == HIT:
-                decision = self._hit(slot, logits, number, confidence, layout, now)
+                decisions[slot.key] = self._hit(slot, logits, number, confidence, layout, now)
             elif gate == MENTIONED and sources[number, entry] >= 0:
-                source = self._slots[sources[number, entry]].key
-                confidence *= float(softmax(logits.pointer[number])[entry])
-                decision = Decision(memory[source].value, confidence, inherited_from=source)
+                offers[slot.key] = self._pool(logits.pointer[number], sources[number], memory, confidence)
             else:
-                decision = Decision(DONTCARE if gate == ANY else None, confidence, *_users_words(layout, now))
-            if decision.value != old:
-                decisions[slot.key] = decision
-        return decisions
+                decisions[slot.key] = Decision(
+                    DONTCARE if gate == ANY else None, confidence, *_users_words(layout, now)
+                )
+        old = {key: mention.value for key, mention in memory.items()}
+        self._inherit(offers, decisions, old)
+        return {key: decision for key, decision in decisions.items() if decision.value != old.get(key)}
+
+    def _pool(self, pointer: np.ndarray, sources: np.ndarray, memory: Memory, confidence: float) -> list[Decision]:
+        """A decision for each entry of a pool, the likeliest first."""
+        entries = sorted(zip(softmax(pointer).tolist(), sources.tolist(), strict=True), reverse=True)
+        pool = [(share, self._slots[source].key) for share, source in entries if source >= 0]
+        return [Decision(memory[key].value, confidence * share, inherited_from=key) for share, key in pool]
+
+    def _inherit(self, offers: dict[SlotKey, list[Decision]], decisions: dict[SlotKey, Decision], old: State) -> None:
+        """Of two slots that must differ, the surer picks first, and the other takes the best that is left."""
+        for key in sorted(offers, key=lambda key: -offers[key][0].confidence):
+            rivals = [(key[0], name) for name in self._slots[self._inventory.schema.index[key]].differs_from]
+            taken = [decisions[rival].value for rival in rivals if rival in decisions]
+            taken += [old.get(rival) for rival in rivals if rival not in decisions and rival not in offers]
+            if free := [offer for offer in offers[key] if offer.value not in taken]:
+                decisions[key] = free[0]
 
     def _hit(self, slot: Slot, logits: Logits, number: int, confidence: float, layout: Layout, now: int) -> Decision:
-        choices, scores = self._settings.choices(slot), logits.choice[number].copy()
+        choices, shares = self._settings.choices(slot), softmax(logits.choice[number])
+        choice = int(shares.argmax())
         start, end = logits.start[number, : len(layout.table)], logits.end[number, : len(layout.table)]
-        copies = scores.argmax() == len(choices)
+        copies = choice == len(choices)
         found = self._copy(slot, layout, start, end, _NEARLY_AS_LIKELY if copies else 0)
         # Two mentions of one value share the probability, and that is no doubt about the value.
         ids = layout.table[:, ID]
         sure = float(softmax(start)[ids == ids[found.first]].sum() * softmax(end)[ids == ids[found.last]].sum())
-        if slot.categorical and found.value in choices and not slot.yes_or_no:
-            scores[choices.index(found.value)] += _SPAN_VOTE * sure
-        shares = softmax(scores)
-        choice = int(shares.argmax())
         if choices and copies and not found.recognised:
             # Words such as "just me" are no number, but the categorical head may be clear about what they mean.
             runner_up = int(shares[:choice].argmax())

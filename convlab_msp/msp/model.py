@@ -61,7 +61,8 @@ class MSP:
         decisions: dict[SlotKey, Decision] = {}
         acts: list[Act] = []
         explain: Any = dict
-        for segment in self.segmenter.split(turn, system, user):
+        segments = self.segmenter.split(turn, system, user)
+        for segment in segments:
             memory, now = context.memory, context.segments
             window = self.segmenter.slide(context.window, self.segmenter.beside(segment, context.state))
             pools = self.pools.build([Moment(memory, now, now + 1 - len(window))])
@@ -71,6 +72,9 @@ class MSP:
             if segment.user_speaks:
                 sources = pools.sources[0, 0]
                 changed = self.decoder.decide(logits, sources, memory, layout, len(window) - 1)
+                if len(segments) > 1 and self.settings.has_pool:
+                    # So much text buries the words that a value came from, which is no reason to drop it.
+                    changed = {key: decision for key, decision in changed.items() if decision.value is not None}
                 decisions |= changed
                 acts += self.decoder.acts(logits)
                 explain = partial(deliberations, self._keys, logits.gate, logits.pointer, sources, memory)

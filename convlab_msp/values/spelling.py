@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import combinations
 from typing import Any, NamedTuple
 
 from rapidfuzz import process
@@ -19,6 +20,7 @@ Pairs = Iterable[tuple[SlotKey, str, str]]
 """A slot, what was said, and its label."""
 
 _Votes = dict[SlotKey, dict[str, Counter[str]]]
+_FEW_LABELS = 40
 _FINDERS = {"time": find_times, "number": find_numbers}
 
 
@@ -70,7 +72,9 @@ class Speller:
         tables = {}
         for slot in schema.slots:
             table = {bare: votes.most_common(1)[0][0] for bare, votes in full[slot.key].items()}
-            tables[slot.key] = table | dict(_telling(short[slot.key], full[slot.key]))
+            table |= _telling(short[slot.key], full[slot.key])
+            labels = Counter(label for key, _, label in pairs if key == slot.key or key in slot.inherits_from)
+            tables[slot.key] = _tidied(table, labels, schema) if slot.kind == "text" and _is_closed(labels) else table
         return cls(tables, (slot.key for slot in schema.slots if cased[slot.key] <= 0))
 
     def to_json(self) -> list[dict[str, Any]]:
@@ -110,6 +114,34 @@ def _telling(short: dict[str, Counter[str]], full: dict[str, Counter[str]]) -> I
             containing = sum((labels for whole, labels in full.items() if bare in whole), votes)
             if count >= 0.75 * votes.total() and containing[label] >= 0.75 * containing.total():
                 yield bare, label
+
+
+def _is_closed(labels: Counter[str]) -> bool:
+    """Whether new values are rare, as the share of labels seen only once estimates."""
+    return labels.total() >= 200 and sum(count == 1 for count in labels.values()) <= 0.03 * labels.total()
+
+
+def _tidied(table: dict[str, str], labels: Counter[str], schema: Schema) -> dict[str, str]:
+    """Where new values are rare, a rare label that only lacks its domain's name is taken for the usual one, and words
+    that belong to one label stand for it, as "pool" does for "swimming pool"."""
+    domains = {slot.domain for slot in schema.slots}
+    usual: dict[str, str] = {}
+    by_core: dict[str, str] = {}
+    parts: dict[str, Counter[str]] = defaultdict(Counter)
+    for label, count in labels.most_common():
+        words = label.split()
+        commonest = by_core.setdefault(skeleton(" ".join(word for word in words if word not in domains)), label)
+        usual[label] = commonest if labels[commonest] > 2 * count else label
+        runs = {skeleton(" ".join(words[a:b])) for a, b in combinations(range(len(words) + 1), 2)}
+        for run in (*runs, skeleton(label) + "s", skeleton(label) + "ing"):
+            parts[run][usual[label]] += count
+    owners = {
+        run: votes.most_common(1)[0] for run, votes in sorted(parts.items()) if len(run) >= 4 and run not in domains
+    }
+    implied = {run: label for run, (label, count) in owners.items() if count >= max(10, 0.9 * parts[run].total())}
+    # Among many labels, such as names, a word of one is too likely to be part of a new value.
+    implied = implied if len(labels) <= _FEW_LABELS else {}
+    return implied | {bare: usual.get(label, label) for bare, label in table.items()}
 
 
 def _with_and_without(bare: str, kind: str, key: SlotKey) -> list[str]:
