@@ -9,7 +9,7 @@ from statistics import median
 from benchmarks.measuring import COMMAND, ROOT, dialogues, process_cost, process_seconds, report, seconds
 from convlab_msp import Tracker
 
-DIALOGUES = 100
+DIALOGUES = 50
 
 _SESSIONS = """
 from convlab_msp import Tracker
