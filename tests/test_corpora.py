@@ -11,6 +11,7 @@ from convlab_msp.corpora.formats import dialogue_from
 from convlab_msp.corpora.known_schemas import multiwoz_schema
 from convlab_msp.corpora.reading import ALL, read_dialogues, read_labelled
 from convlab_msp.dialogue import Act, Dialogue, Turn
+from convlab_msp.values.matching import tidy
 
 SAID = [("", "Hello. A café please"), ("Where? We have many.", "The north")]
 PLAIN = {"id": "1", "turns": [{"system": system, "user": user} for system, user in SAID]}
@@ -78,7 +79,7 @@ def test_a_bad_file_is_named_with_the_place_and_the_cause(tmp_path, contents, me
         list(read_dialogues(tmp_path / "bad"))
 
 
-WORDS = st.text(min_size=1).map(str.strip).filter(bool)
+WORDS = st.text(min_size=1).map(tidy).filter(bool)
 TURNS = st.builds(
     Turn,
     st.text(),

@@ -51,7 +51,7 @@ def _scratch() -> "tempfile.TemporaryDirectory[str]":
 def _supply_data(folder: Path) -> None:
     def redirected_open(path: str, mode: str = "r") -> IO[Any]:
         inside = os.path.relpath(path, convlab.DATA_ROOT)
-        # The only other file that these modules open is a log, which RuleDST would leave in the working folder.
+        # The only other files that these modules open are logs, which RuleDST would leave in the working folder.
         return open(folder / (Path(path).name if inside.startswith(os.pardir) else inside), mode, encoding="utf-8")
 
     _write_databases(folder / "multiwoz")
@@ -63,6 +63,7 @@ def _supply_data(folder: Path) -> None:
     )
     _import_with(_AGENDA, open=redirected_open)
     vars(importlib.import_module("convlab.dst.rule.multiwoz.dst")).update(open=redirected_open, load_ontology=_ontology)
+    vars(importlib.import_module("convlab.dst.rule.multiwoz.dst_util"))["open"] = redirected_open
     _supply_vectorizers(folder)
 
 
