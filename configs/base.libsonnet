@@ -5,8 +5,8 @@
   pytorch_seed: 133,
   dataset_reader: { type: 'dialogues', split: 'train' },
   validation_dataset_reader: { type: 'dialogues', split: 'validation' },
-  // Validation data chooses when to stop, and nothing else.
-  datasets_for_vocab_creation: ['train'],
+  // Validation data only tells an inferred schema which slots take new values.
+  datasets_for_vocab_creation: ['train', 'validation'],
   vocabulary: { type: 'inventory', schema: null },
   data_loader: { type: 'dialogues', shuffle: true },
   validation_data_loader: { type: 'dialogues', batch_size: 16 },

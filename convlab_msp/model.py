@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from convlab_msp.dialogue import Act, SlotKey, Span, State
+from convlab_msp.errors import InputError
 from convlab_msp.schema import Schema
 
 
@@ -59,3 +60,24 @@ class Model(Protocol):
         """The inverse of `Context.to_json`."""
 
     def step(self, context: Any, turn: int, system: str, user: str) -> Step: ...
+
+
+def saved_rows(rows: Any, name: str, types: tuple[type, ...]) -> list[list[Any]]:
+    """Checks a list of a saved context, which may come from anyone."""
+
+    def fits(row: Any) -> bool:
+        typed = isinstance(row, list) and tuple(map(type, row)) == types
+        return typed and all(0 <= cell < 1 << 53 for cell in row if isinstance(cell, int))
+
+    if not isinstance(rows, list) or not all(map(fits, rows)):
+        raise InputError(f"'{name}' is missing or damaged")
+    return rows
+
+
+def saved_values(saved: dict[str, Any], name: str, types: tuple[type, ...], schema: Schema) -> dict[SlotKey, list[Any]]:
+    """The rows under `name` that each begin with a domain and a slot, by slot."""
+    values = {(domain, slot): rest for domain, slot, *rest in saved_rows(saved.get(name), name, (str, str, *types))}
+    for key in values:
+        if key not in schema:
+            raise InputError(f"this tracker has no slot {'/'.join(key)}")
+    return values

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 import tarfile
 import tempfile
@@ -17,10 +18,10 @@ from convlab_msp.errors import InputError, at
 FORMAT = 1
 DESCRIPTION, TOKENIZER, GRAPH = "tracker.json", "tokenizer.json", "network.onnx"
 ARCHIVE_FOLDER = "tracker"
-LARGEST_FILE = 2 << 30
+LARGEST_TRACKER = 2 << 30
 """An ONNX graph cannot be larger, so nothing larger is unpacked."""
 
-_NAMES = (DESCRIPTION, TOKENIZER, GRAPH)
+_NAME = r"[a-z_]+\.(json|onnx|safetensors)"
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,9 @@ class Saved:
 
     description: dict[str, Any]
     files: dict[str, bytes]
+
+    def describing(self, **details: Any) -> "Saved":
+        return Saved(self.description | details, self.files)
 
     def file(self, name: str) -> bytes:
         if name not in self.files:
@@ -49,39 +53,48 @@ def read_saved(path: Path) -> Saved:
             raise InputError(f"this is not a saved tracker: it has no {DESCRIPTION}")
         with at(DESCRIPTION):
             description = parse_json(files.pop(DESCRIPTION).decode("utf-8-sig", errors="replace"))
-        _check(description, files)
-        return Saved(description, files)
+        return Saved(description, _checked(description, files))
 
 
 def _read_folder(folder: Path) -> dict[str, bytes]:
     if not (folder / DESCRIPTION).exists():
         folder /= ARCHIVE_FOLDER
-    return {name: (folder / name).read_bytes() for name in _NAMES if (folder / name).is_file()}
+    if not (folder / DESCRIPTION).exists():
+        return {}
+    return {
+        file.name: file.read_bytes() for file in folder.iterdir() if re.fullmatch(_NAME, file.name) and file.is_file()
+    }
 
 
 def _read_archive(path: Path) -> dict[str, bytes]:
-    wanted = {f"{ARCHIVE_FOLDER}/{name}": name for name in _NAMES}
-    files = {}
+    files, size = {}, 0
     with tarfile.open(path) as archive:
         for member in archive:
-            name = wanted.get(member.name.removeprefix("./"))
-            if name and member.isfile() and (contents := archive.extractfile(member)):
-                if member.size > LARGEST_FILE:
-                    raise InputError(f"{member.name} is over the limit of {LARGEST_FILE >> 30} GiB")
+            # A name is only ever the last part of a path, so that an export cannot be led out of its folder.
+            folder, _, name = member.name.removeprefix("./").rpartition("/")
+            wanted = folder == ARCHIVE_FOLDER and re.fullmatch(_NAME, name)
+            if wanted and member.isfile() and (contents := archive.extractfile(member)):
+                if (size := size + member.size) > LARGEST_TRACKER:
+                    raise InputError(f"{member.name} is over the limit of {LARGEST_TRACKER >> 30} GiB")
                 files[name] = contents.read()
     return files
 
 
-def _check(description: Any, files: dict[str, bytes]) -> None:
+def _checked(description: Any, files: dict[str, bytes]) -> dict[str, bytes]:
+    """The files that the description lists. Any others are the user's own."""
     version = description.get("format") if isinstance(description, dict) else None
     if not isinstance(version, int):
         raise InputError(f"{DESCRIPTION} has no format version")
     if version > FORMAT:
         raise InputError(f"this tracker has format {version}, newer than this release's {FORMAT}; upgrade convlab-msp")
     recorded = description.get("sha256")
-    for name, contents in files.items():
-        if not isinstance(recorded, dict) or recorded.get(name) != _digest(contents):
+    if not isinstance(recorded, dict):
+        raise InputError(f"{DESCRIPTION} is damaged: it has no checksums")
+    listed = {name: contents for name, contents in files.items() if name in recorded}
+    for name, contents in listed.items():
+        if recorded[name] != _digest(contents):
             raise InputError(f"{name} is damaged: its checksum differs from the one in {DESCRIPTION}")
+    return listed
 
 
 def _digest(contents: bytes) -> str:

@@ -9,6 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from convlab_msp.calibration import Calibration
 from convlab_msp.changes import Change, SlotSource, TextSource, TrackedTurn
 from convlab_msp.dialogue import Act, Dialogue, NestedState, SlotKey, State, nest
 from convlab_msp.errors import InputError, at
@@ -17,7 +18,7 @@ from convlab_msp.resources import BUNDLED_TRACKER
 from convlab_msp.schema import Schema
 from convlab_msp.storage import Saved, read_saved
 
-LOADERS = {"msp": "convlab_msp.msp.saved:load"}
+LOADERS = {"msp": "convlab_msp.msp.saved:load", "comer": "convlab_msp.comer.saved:load"}
 """For each kind of saved tracker, the function from its files and a number of threads to a `Model`."""
 
 SESSION_FORMAT = 1
@@ -31,8 +32,9 @@ def usable_cores() -> int:
 class Tracker:
     """A trained model. It holds no conversation, so any number of sessions and threads can share one."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, calibration: Calibration | None = None) -> None:
         self.model = model
+        self.calibration = calibration or Calibration()
 
     @classmethod
     def load(cls, path: str | os.PathLike[str] | None = None, threads: int | None = None) -> "Tracker":
@@ -50,9 +52,13 @@ class Tracker:
         kind = str(saved.description.get("kind"))
         if kind not in LOADERS:
             raise InputError(f"this release has no tracker of the kind {kind!r}; upgrade convlab-msp")
-        load = pkgutil.resolve_name(LOADERS[kind])
         try:
-            tracker = cls(load(saved, threads or min(usable_cores(), _MOST_THREADS_A_TURN)))
+            load = pkgutil.resolve_name(LOADERS[kind])
+        except ModuleNotFoundError as error:
+            raise InputError(f"a {kind} tracker needs {error.name}, which comes with the 'train' extra") from None
+        try:
+            model = load(saved, threads or min(usable_cores(), _MOST_THREADS_A_TURN))
+            tracker = cls(model, Calibration.from_json(saved.description.get("calibration", {})))
             # A description that does not fit the graph shows here, and not in a user's first turn.
             tracker.session().update(user="hello").deliberations()
         except InputError:
@@ -68,13 +74,13 @@ class Tracker:
     def session(self, saved: dict[str, Any] | None = None) -> "Session":
         """A new conversation, or the one that `Session.save` gave."""
         if saved is None:
-            return Session(self.model, self.model.start(), 0)
+            return Session(self, self.model.start(), 0)
         with at("saved session"):
             if not isinstance(saved, dict) or type(saved.get("turns")) is not int or not 0 <= saved["turns"] < 1 << 53:
                 raise InputError("expected the object that Session.save gives")
             if saved.get("format") != SESSION_FORMAT:
                 raise InputError(f"its format is not {SESSION_FORMAT}, the one that this release reads")
-            return Session(self.model, self.model.resume(saved), saved["turns"])
+            return Session(self, self.model.resume(saved), saved["turns"])
 
     def track(self, dialogue: Dialogue) -> list[TrackedTurn]:
         """Every turn of a dialogue, from its text alone."""
@@ -101,8 +107,8 @@ class Tracker:
 class Session:
     """One conversation. A turn applies whole or not at all, and turns from several threads apply one at a time."""
 
-    def __init__(self, model: Model, context: Context, turns: int) -> None:
-        self._model = model
+    def __init__(self, tracker: Tracker, context: Context, turns: int) -> None:
+        self._tracker = tracker
         self._now = context, turns
         self._lock = threading.Lock()
 
@@ -122,11 +128,11 @@ class Session:
                 raise TypeError(f"{name} must be text, not {type(text).__name__}")
         with self._lock:
             context, turns = self._now
-            step = self._model.step(context, turns, system, user)
+            step = self._tracker.model.step(context, turns, system, user)
             self._now = step.context, turns + 1
         before, after = context.state, step.context.state
         changes = [
-            _change(key, before, decision)
+            _change(key, before, decision, self._tracker.calibration(key, decision.confidence))
             for key, decision in step.decisions.items()
             if decision.value != before.get(key)
         ]
@@ -139,7 +145,7 @@ class Session:
 
     def copy(self) -> "Session":
         """A session that goes on from here by itself. It costs nothing until it takes a turn."""
-        return Session(self._model, *self._now)
+        return Session(self._tracker, *self._now)
 
     def rest(self) -> None:
         """Frees the cache, which is nearly all of a session's memory. The next turn builds it again."""
@@ -151,17 +157,17 @@ class Session:
         acts = []
         for act in (*heard, *(Act("inform", change.domain, change.slot) for change in changes)):
             key = act.domain, act.slot
-            if act.intent != "inform" or key not in self._model.schema:
+            if act.intent != "inform" or key not in self._tracker.schema:
                 acts.append(act)
             elif key in state:
                 acts.append(act._replace(value=state[key]))
         return list(dict.fromkeys(acts))
 
 
-def _change(key: SlotKey, before: State, decision: Decision) -> Change:
+def _change(key: SlotKey, before: State, decision: Decision, confidence: float) -> Change:
     source: TextSource | SlotSource | None = None
     if decision.inherited_from:
         source = SlotSource(*decision.inherited_from)
     elif decision.span:
         source = TextSource(*decision.span, decision.text or "")
-    return Change(*key, before.get(key), decision.value, decision.confidence, source)
+    return Change(*key, before.get(key), decision.value, confidence, source)

@@ -79,8 +79,29 @@ def tiny_encoder(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def tiny_distilbert(tiny_encoder, tmp_path_factory):
+    import torch
+    from transformers import AutoTokenizer, DistilBertConfig, DistilBertModel
+
+    folder = tmp_path_factory.mktemp("distilbert")
+    tokenizer = AutoTokenizer.from_pretrained(tiny_encoder)
+    tokenizer.save_pretrained(folder)
+    torch.manual_seed(0)
+    shape = {"dim": 32, "n_layers": 1, "n_heads": 2, "hidden_dim": 64}
+    DistilBertModel(DistilBertConfig(vocab_size=len(tokenizer), **shape)).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_generator(tiny, tiny_distilbert):
+    """The same as `tiny`, for the generator's configs."""
+    shared = {name: value for name, value in tiny.items() if not name.startswith("model.")}
+    return shared | {"model.encoder": str(tiny_distilbert), "model.settings.hidden_size": 64}
+
+
+@pytest.fixture(scope="session")
 def tiny(tiny_encoder):
-    """Overrides that make any config train for a few steps, on the pizza orders, with the tiny encoder."""
+    """Overrides that make any MSP config train for a few steps, on the pizza orders, with the tiny encoder."""
     return {
         "model.encoder": str(tiny_encoder),
         "model.local_layers": 1,
@@ -93,6 +114,7 @@ def tiny(tiny_encoder):
         "data_loader.batch_size": 4,
         "data_loader.extra_data_path": None,
         "trainer.num_epochs": 1,
+        "trainer.callbacks": ["save_tracker"],
     }
 
 

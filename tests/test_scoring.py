@@ -10,6 +10,7 @@ from convlab_msp.corpora.known_schemas import multiwoz_schema
 from convlab_msp.corpora.predictions import PredictionWriter
 from convlab_msp.dialogue import Dialogue, Turn, flatten
 from convlab_msp.scoring.intervals import bootstrap_interval, paired_difference, wilson_interval
+from convlab_msp.scoring.invented_names import NameInventor
 from convlab_msp.scoring.judging import synonym_matcher
 from convlab_msp.scoring.scores import Scores
 
@@ -90,3 +91,26 @@ def test_pairing_shows_a_gain_that_separate_intervals_hide():
     assert bootstrap_interval(first, [7] * 300)[1] > bootstrap_interval(second, [7] * 300)[0]
     assert paired_difference(first, second, [7] * 300)["difference_interval"][0] > 0
     assert paired_difference(first, first, [7] * 300)["p_value"] == 1
+
+
+def test_invented_names_change_text_and_labels_alike_but_only_where_said():
+    booked = {("inn", "name"): "the oak lodge", ("inn", "area"): "north"}
+    cab = {("cab", "destination"): "oak lodge", ("cab", "departure"): "kings cross"}
+    turns = (Turn("", "The Oak Lodge, in the north", booked), Turn("Oak Lodge?", "A cab from KX", booked | cab))
+    inventor = NameInventor(["name", "departure", "destination"])
+    first, second = inventor(Dialogue("1", turns)).turns
+    name = first.state["inn", "name"]
+    assert name.endswith(" lodge") and "oak" not in f"{name} {first.user} {second.system}".lower()
+    assert first.user == f"{name.title()}, in the north"
+    assert second.state == booked | cab | {("inn", "name"): name, ("cab", "destination"): name}
+    assert (inventor.replaced, inventor.names) == (2, 3)
+
+
+def test_evaluate_scores_invented_names_and_confidence(cli, tmp_path):
+    turn = {"user": "I need a train to Ely", "state": {"train": {"destination": "ely"}}}
+    (tmp_path / "one.jsonl").write_text(json.dumps({"id": "1", "turns": [turn]}))
+    scores = cli("evaluate", tmp_path / "one.jsonl", "--invented-names", "--json").json
+    assert scores["invented_names"]["kept"] == scores["invented_names"]["replaced"] == 1
+    assert scores["confidence"]["changes"] == 1
+    assert "With invented names" in cli("evaluate", tmp_path / "one.jsonl", "--invented-names").out
+    assert cli("evaluate", tmp_path / "one.jsonl", "--invented-names", "title").refused("no value of the slots title")

@@ -1,5 +1,5 @@
 import json
-import random
+import runpy
 import shutil
 import subprocess
 import sys
@@ -11,21 +11,17 @@ from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
 from allennlp.models import load_archive
 from allennlp.training import TrainerCallback
-from hypothesis import given
-from hypothesis import strategies as st
+from transformers import BertConfig
 
 from convlab_msp import Tracker
 from convlab_msp.corpora.reading import read_dialogues
 from convlab_msp.corpora.schema_inference import infer_schema
-from convlab_msp.dialogue import DONTCARE, Dialogue, Turn, new_labels
-from convlab_msp.inventory import Inventory
-from convlab_msp.training.augmentation import Augmentation
-from convlab_msp.values.alignment import Aligner
-from convlab_msp.values.spelling import Speller
+from convlab_msp.dialogue import Dialogue, Turn
+from convlab_msp.msp.network.encoder import Layer
 from tests.conftest import PIZZA, ROOT
 
 CONFIGS = sorted(str(path.relative_to(ROOT / "configs")) for path in (ROOT / "configs").rglob("*.jsonnet"))
-TRAIN, DEV = (list(read_dialogues(PIZZA / f"{split}.jsonl")) for split in ("train", "dev"))
+DEV = list(read_dialogues(PIZZA / "dev.jsonl"))
 
 
 def metrics(folder):
@@ -37,8 +33,8 @@ def states(tracker, dialogues):
 
 
 @pytest.mark.parametrize("config", CONFIGS)
-def test_every_config_trains_saves_loads_and_tracks_the_same(train, tiny, config):
-    model, folder = train(config, tiny)
+def test_every_config_trains_saves_loads_and_tracks_the_same(train, tiny, tiny_generator, config):
+    model, folder = train(config, tiny_generator if config.startswith("comer") else tiny)
     assert metrics(folder)["training_loss"] > 0
     # Distributed training fails on a weight that the loss does not reach.
     assert all(weight.grad is not None for weight in model.parameters() if weight.requires_grad)
@@ -180,17 +176,34 @@ def test_the_schema_is_inferred_from_the_labels():
     }
 
 
-@pytest.fixture(scope="module")
-def augmenting():
-    schema = infer_schema(TRAIN)
-    augmentation = Augmentation(new_values=1, second_thoughts=0.5, asides=0.5, short_endings=0.5)
-    augmentation.prepare(Inventory(schema, Speller({}, ())), TRAIN)
-    return augmentation, Aligner(schema)
+def test_a_slot_with_few_values_is_open_if_they_are_long_or_validation_has_new_ones():
+    def asked(*films):
+        return [Dialogue("", (Turn("", f"two for {film}", {("cinema", "film"): film}),)) for film in films * 9]
+
+    def kind(*splits):
+        return infer_schema(*splits)["cinema", "film"].kind
+
+    assert kind(asked("Up", "Jaws"), asked("Up")) == "categorical"
+    assert kind(asked("Up", "Jaws"), asked("Up", "Heat")) == "text"
+    assert kind(asked("The Third Man", "Gone with the Wind")) == "text"
 
 
-@given(st.sampled_from(TRAIN), st.integers())
-def test_augmented_labels_are_still_said(augmenting, dialogue, seed):
-    augmentation, aligner = augmenting
-    varied = augmentation(dialogue, random.Random(seed))
-    for number, key, label in new_labels(varied):
-        assert label == DONTCARE or any(span.turn <= number for span in aligner.mentions(varied)[key, label])
+@pytest.mark.parametrize(("options", "tolerance"), [((), 0), (("--int8",), 0.02)])
+def test_training_starts_from_a_saved_trackers_weights(train, tiny, cli, tmp_path, options, tolerance):
+    first, folder = train("quickstart.jsonnet", tiny)
+    assert cli("export", folder, tmp_path, *options).status == 0
+    still = {"model.encoder": str(tmp_path), "trainer.optimizer.lr": 0, "trainer.optimizer.parameter_groups": None}
+    second, _ = train("quickstart.jsonnet", tiny | still | {"pytorch_seed": 5})
+    torch.testing.assert_close(second.state_dict(), first.state_dict(), atol=tolerance, rtol=0)
+
+
+def test_narrowing_drops_the_units_that_add_least():
+    narrow = runpy.run_path(ROOT / "scripts/narrow_tracker.py")["narrow"]
+    torch.manual_seed(0)
+    layer = Layer(BertConfig(hidden_size=16, num_attention_heads=2, intermediate_size=64), 0).requires_grad_(False)
+    layer.narrow.weight[:, ::2] *= 0.01
+    tokens = torch.randn(1, 500, 16)
+    before, _ = layer(tokens, None, ())
+    assert narrow(layer, tokens[0], 32) < 0.005
+    assert layer.widen.weight.shape == (32, 16)
+    torch.testing.assert_close(layer(tokens, None, ())[0], before, atol=0.02, rtol=0)

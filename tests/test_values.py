@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from convlab_msp.dialogue import Dialogue, Turn
 from convlab_msp.schema import Schema, Slot
-from convlab_msp.training.phrasing import spoken_time
+from convlab_msp.training.augmentation import inventing
 from convlab_msp.values.alignment import Aligner
 from convlab_msp.values.alignment_counts import AlignmentCounts
 from convlab_msp.values.matching import matches
@@ -53,8 +53,8 @@ def test_what_is_not_a_time(text):
 
 @given(st.integers(0, 23), st.sampled_from([0, 5, 15, 30, 45, 59]), st.integers())
 def test_every_spoken_time_reads_back(hour, minute, seed):
-    clock = f"{hour:02}:{minute:02}"
-    assert [found[2] for found in find_times(f"at {spoken_time(clock, random.Random(seed))}")] == [clock]
+    clock, said = inventing.time(f"{hour:02}:{minute:02}", random.Random(seed))
+    assert [found[2] for found in find_times(f"at {said}")] == [clock]
 
 
 @given(st.integers(0, 99))

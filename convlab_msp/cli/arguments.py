@@ -56,6 +56,13 @@ def build_parser() -> argparse.ArgumentParser:
     )
     evaluate.add_argument("--details", action="store_true", help="print each slot, each turn and the inherit analysis")
     evaluate.add_argument("--schema", help="the relevant slots for the inherit analysis; by default the tracker's")
+    evaluate.add_argument(
+        "--invented-names",
+        nargs="?",
+        const="name,departure,destination",
+        metavar="SLOTS",
+        help="score again with these slots' values replaced by invented ones; by default %(const)s",
+    )
 
     compare = command("compare", "compare runs on the same dialogues, with a paired bootstrap", json=True)
     add_scoring(compare)

@@ -2,17 +2,18 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
+from convlab_msp.changes import TrackedTurn
 from convlab_msp.corpora.known_schemas import multiwoz_schema
 from convlab_msp.corpora.named import is_name
 from convlab_msp.corpora.predictions import with_predictions
 from convlab_msp.corpora.reading import read_labelled
-from convlab_msp.dialogue import Act, Dialogue, State, flatten
+from convlab_msp.dialogue import Dialogue, State, flatten
 from convlab_msp.errors import at
 from convlab_msp.schema import Schema
 from convlab_msp.scoring.judging import synonym_matcher
@@ -24,17 +25,24 @@ from convlab_msp.values.matching import matches
 class Prediction(NamedTuple):
     dialogue: Dialogue
     states: Sequence[State]
-    acts: Sequence[Sequence[Act]] | None = None
+    tracked: Sequence[TrackedTurn] = ()
 
 
 class Run:
-    """One system on the data that `arguments` name: a tracker, or else the file `predictions`."""
+    """One system on the data that `arguments` name: a tracker, or else the file `predictions`. Each dialogue
+    passes through `vary` first."""
 
     def __init__(
-        self, arguments: Namespace, model: str | None, predictions: Path | None, schema: Schema | None = None
+        self,
+        arguments: Namespace,
+        model: str | None,
+        predictions: Path | None,
+        schema: Schema | None = None,
+        vary: Callable[[Dialogue], Dialogue] = lambda dialogue: dialogue,
     ) -> None:
         self._arguments = arguments
         self._predictions = predictions
+        self._vary = vary
         self._tracker = None if predictions else Tracker.load(model, threads=1)
         self._splits: set[str] = set()
         self.schema = schema or (self._tracker.schema if self._tracker else multiwoz_schema())
@@ -48,13 +56,13 @@ class Run:
             yield prediction
 
     def _predict(self) -> Iterator[Prediction]:
-        dialogues = read_labelled(self._arguments.data, self._arguments.split)
+        dialogues = map(self._vary, read_labelled(self._arguments.data, self._arguments.split))
         if self._predictions:
             yield from (Prediction(*pair) for pair in with_predictions(dialogues, self._predictions))
         elif self._tracker:
             tracked = self._tracker.track_all(dialogues, usable_cores())
             for dialogue, turns in tqdm(tracked, total=self._count(), unit=" dialogues", disable=None, leave=False):
-                yield Prediction(dialogue, [flatten(turn.state) for turn in turns], [turn.acts for turn in turns])
+                yield Prediction(dialogue, [flatten(turn.state) for turn in turns], turns)
 
     def _count(self) -> int | None:
         """The length of the progress bar. It takes a second reading, so only where a bar shows and the data stays."""

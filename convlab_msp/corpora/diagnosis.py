@@ -13,9 +13,9 @@ from convlab_msp.values.matching import matches, skeleton
 
 
 def diagnose(dialogues: Sequence[Dialogue], schema: Schema | None = None) -> dict[str, Any]:
-    """Without `schema`, it is inferred from the train split as training would infer it."""
+    """Without `schema`, it is inferred as training would infer it."""
     learnt_from = [dialogue for dialogue in dialogues if dialogue.split == "train"] or dialogues
-    schema = schema or infer_schema(learnt_from)
+    schema = schema or infer_schema(learnt_from, (dialogue for dialogue in dialogues if dialogue.split == "validation"))
     aligner, alignment = Aligner(schema), AlignmentCounts()
     sizes: dict[str, Counter[str]] = defaultdict(Counter)
     values: dict[tuple[str, str], set[str]] = defaultdict(set)

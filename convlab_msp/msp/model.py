@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 from convlab_msp.dialogue import Act, SlotKey, State
 from convlab_msp.errors import InputError
 from convlab_msp.inventory import Inventory
-from convlab_msp.model import Decision, Step
+from convlab_msp.model import Decision, Step, saved_rows, saved_values
 from convlab_msp.msp.decoding import Decoder, deliberations
 from convlab_msp.msp.layout import Layout
 from convlab_msp.msp.pool import Memory, Mention, Moment, PoolBuilder, remember
@@ -96,27 +96,15 @@ class MSP:
         return cache
 
     def resume(self, saved: dict[str, Any]) -> MSPContext:
-        [[segments]] = _rows([[saved.get("segments")]], (int,), "segments")
-        pool = _rows(saved.get("pool"), (str, str, str, int), "pool")
-        passages = _rows(saved.get("window"), (int, str, str, int, int, str), "window")
-        for domain, slot, _, segment in pool:
-            if (domain, slot) not in self.schema:
-                raise InputError(f"this tracker has no slot {domain}/{slot}")
-            if segment >= segments:
-                raise InputError(f"the value of {domain}/{slot} is later than the session's last turn")
+        [[segments]] = saved_rows([[saved.get("segments")]], "segments", (int,))
+        memory = {key: Mention(*row) for key, row in saved_values(saved, "pool", (str, int), self.schema).items()}
+        passages = saved_rows(saved.get("window"), "window", (int, str, str, int, int, str))
+        for key, mention in memory.items():
+            if mention.segment >= segments:
+                raise InputError(f"the value of {self.schema[key]} is later than the session's last turn")
         window: Window = ()
         for count, passage in enumerate(passages, 1):
             window = self.segmenter.slide(window, self.segmenter.segment(Passage(*passage)))
             if len(window) < count:
                 raise InputError(f"the window is longer than this tracker's, of {self.settings.window} tokens")
-        return MSPContext({(row[0], row[1]): Mention(*row[2:]) for row in pool}, window, segments)
-
-
-def _rows(saved: Any, types: tuple[type, ...], name: str) -> list[list[Any]]:
-    def fits(row: Any) -> bool:
-        typed = isinstance(row, list) and tuple(map(type, row)) == types
-        return typed and all(0 <= cell < 1 << 53 for cell in row if isinstance(cell, int))
-
-    if not isinstance(saved, list) or not all(map(fits, saved)):
-        raise InputError(f"'{name}' is missing or damaged")
-    return saved
+        return MSPContext(memory, window, segments)

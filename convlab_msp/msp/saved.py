@@ -21,7 +21,13 @@ class OnnxNetwork:
         options.log_severity_level = 4
         # Shapes differ at every turn, so remembered allocation plans would only pile up.
         options.enable_mem_pattern = False
-        self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(
+            graph,
+            options,
+            providers=["CPUExecutionProvider"],
+            # That fused kernel takes twice as long as the two that it replaces.
+            disabled_optimizers=["SkipLayerNormFusion"],
+        )
         inputs = {given.name: given.shape for given in self._session.get_inputs()}
         # The exporter leaves out inputs that a strategy never reads.
         self._used = [(n, name) for n, name in enumerate((*Text._fields, *Pools._fields)) if name in inputs]

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from convlab_msp.dialogue import Act, Dialogue, SlotKey, State
+from convlab_msp.changes import TrackedTurn
+from convlab_msp.dialogue import Dialogue, SlotKey, State
 from convlab_msp.errors import InputError
 from convlab_msp.schema import Schema
+from convlab_msp.scoring.confidence import ConfidenceCounts, judged_changes
 from convlab_msp.scoring.counts import SlotCounts, f1, ratio
 from convlab_msp.scoring.inheritance import InheritanceCounts
 from convlab_msp.scoring.intervals import bootstrap_interval
@@ -41,8 +43,12 @@ class Scores:
         self._wrong_in_domain: Counter[str] = Counter()
         self._right_at: Counter[int] = Counter()
         self._acts: Counter[str] = Counter()
+        self._confidence = ConfidenceCounts()
 
-    def add(self, dialogue: Dialogue, predicted: Sequence[State], acts: Sequence[Sequence[Act]] | None = None) -> None:
+    def add(self, dialogue: Dialogue, predicted: Sequence[State], tracked: Sequence[TrackedTurn] = ()) -> None:
+        """A tracker's own turns, `tracked`, add the scores of its acts and its confidence."""
+        for change, right in judged_changes(dialogue, tracked, self._matcher) if tracked else ():
+            self._confidence.add(change.confidence, right)
         wrong = [
             wrong_slots(turn.state or {}, state, self._matcher)
             for turn, state in zip(dialogue.turns, predicted, strict=True)
@@ -51,8 +57,8 @@ class Scores:
             self._count_slots(turn.state or {}, state, mistakes)
             self._wrong_in_domain.update({domain for domain, _ in mistakes})
             self._right_at[number] += not mistakes
-            if acts is not None and turn.acts is not None:
-                labelled, heard = ({act[:3] for act in each} for each in (turn.acts, acts[number]))
+            if tracked and turn.acts is not None:
+                labelled, heard = ({act[:3] for act in each} for each in (turn.acts, tracked[number].acts))
                 self._acts.update(tp=len(labelled & heard), fp=len(heard - labelled), fn=len(labelled - heard))
         self.right.append(sum(not mistakes for mistakes in wrong))
         self.lengths.append(len(wrong))
@@ -94,6 +100,7 @@ class Scores:
             **{f"slot_{name}": rate for name, rate in total.rates().items()},
             "convlab_slot_f1": total.convlab_f1(),
             "act_f1": f1(self._acts["tp"], self._acts["fp"], self._acts["fn"]) if self._acts.total() else None,
+            "confidence": self._confidence.summary(),
             "domains": {
                 domain: 1 - self._wrong_in_domain[domain] / turns for domain in sorted({key[0] for key in self.slots})
             },

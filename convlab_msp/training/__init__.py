@@ -1,5 +1,15 @@
 """The AllenNLP plugin. Importing it registers every part; `.allennlp_plugins` names it."""
 
-from convlab_msp.training import export, loader, msp_model, optimizer, predictor, reader, schedule, vocabulary
+from convlab_msp.training import (
+    comer_model,
+    export,
+    loader,
+    msp_model,
+    optimizer,
+    predictor,
+    reader,
+    schedule,
+    vocabulary,
+)
 
-__all__ = ["export", "loader", "msp_model", "optimizer", "predictor", "reader", "schedule", "vocabulary"]
+__all__ = ["comer_model", "export", "loader", "msp_model", "optimizer", "predictor", "reader", "schedule", "vocabulary"]

@@ -62,7 +62,7 @@ class DialogueLoader(DataLoader):
 
     def index_with(self, vocab: Vocabulary) -> None:
         if self._augmentation:
-            self._augmentation.prepare(inventory_of(vocab), [dialogue_of(instance) for instance in self._instances])
+            self._augmentation.prepare(inventory_of(vocab).schema, list(map(dialogue_of, self._instances)))
 
     def set_target_device(self, device: torch.device) -> None:
         """The model makes the tensors, on its own device."""

@@ -1,10 +1,8 @@
 """MSP as an AllenNLP model."""
 
-import json
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,8 +11,6 @@ from allennlp.common import FromParams
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from allennlp.models import Model
-from tokenizers import Tokenizer
-from transformers import AutoConfig, AutoTokenizer, BertConfig, BertModel
 
 from convlab_msp.dialogue import Dialogue
 from convlab_msp.msp.model import MSP
@@ -29,9 +25,10 @@ from convlab_msp.msp.network.teacher import Recipe, Teacher
 from convlab_msp.msp.saved import as_saved
 from convlab_msp.msp.segments import Segmenter
 from convlab_msp.msp.settings import Settings
-from convlab_msp.storage import ARCHIVE_FOLDER, TOKENIZER, Saved, read_saved
+from convlab_msp.storage import Saved
 from convlab_msp.tracker import Tracker
 from convlab_msp.training.errors import configuration_errors
+from convlab_msp.training.starting_points import starting_point
 from convlab_msp.training.tracker_model import TrackerModel
 from convlab_msp.training.vocabulary import inventory_of
 
@@ -56,7 +53,10 @@ class LossWeightsParams(LossWeights, FromParams): ...
 
 @Model.register("msp")
 class MSPModel(TrackerModel):
-    """`encoder` is a BERT model's name or folder. The defaults are the paper's; `docs/training.md` has the rest."""
+    """`encoder` is a BERT model's name or folder, a saved tracker whose weights to start from, or "bundled".
+
+    The defaults are the paper's; `docs/training.md` has the rest.
+    """
 
     def __init__(
         self,
@@ -76,9 +76,9 @@ class MSPModel(TrackerModel):
         inventory = inventory_of(vocab)
         if heads not in HEADS:
             raise ConfigurationError(f"model.heads is {heads!r}; use one of {', '.join(HEADS)}")
-        # An archive holds the encoder's shape and tokenizer, so it loads offline and on any machine.
-        archived = serialization_dir and Path(serialization_dir, ARCHIVE_FOLDER).is_dir()
-        config, tokenizer, bert = _archived(Path(serialization_dir or "")) if archived else _pretrained(encoder)
+        with configuration_errors():
+            start = starting_point(str(self.archived or encoder))
+        config, tokenizer = start.config, start.tokenizer
         if settings.window > config.max_position_embeddings and not settings.turn_causal:
             raise ConfigurationError(
                 f"{encoder} reads at most {config.max_position_embeddings} tokens; lower the window"
@@ -91,34 +91,16 @@ class MSPModel(TrackerModel):
             ActHead(inventory.acts, config.hidden_size),
             np.array([name + [-1] * (max(map(len, names)) - len(name)) for name in names]),
         )
-        if bert:
-            self.network.encoder.copy_weights(bert)
+        if not self.archived:
+            start.copy_to(self.network, inventory)
         self.network.encoder.freeze(frozen_layers)
         self.msp = MSP(inventory, settings, tokenizer, self.network)
         self.tracker = Tracker(self.msp)
         self.teacher = Teacher(self.msp, self.network, recipe, loss_weights)
 
     def loss(self, dialogues: Sequence[Dialogue], rng: random.Random) -> torch.Tensor:
-        return self.teacher.loss(dialogues, rng)
+        loss = self.teacher.loss(dialogues, rng)
+        return self.no_loss() if loss is None else loss
 
     def saved(self) -> Saved:
         return as_saved(self.msp, export_graph(self.msp, self.network), encoder=self._shape)
-
-
-def _archived(folder: Path) -> tuple[BertConfig, Tokenizer, None]:
-    with configuration_errors():
-        saved = read_saved(folder)
-    return BertConfig(**saved.description["encoder"]), Tokenizer.from_str(saved.file(TOKENIZER).decode()), None
-
-
-def _pretrained(name: str) -> tuple[BertConfig, Tokenizer, BertModel]:
-    try:
-        config = AutoConfig.from_pretrained(name)
-    except (OSError, ValueError) as error:
-        raise ConfigurationError(f"cannot load the encoder {name!r}: {error}") from None
-    if config.model_type != "bert" or config.hidden_act != "gelu":
-        raise ConfigurationError(f"the encoder {name!r} is a {config.model_type} model; MSP needs one of BERT's layout")
-    # Without these, "[SEP]" in a user's text is only text, and nothing is padded or cut behind our back.
-    plain: dict[str, Any] = {"added_tokens": [], "padding": None, "truncation": None, "post_processor": None}
-    described = json.loads(AutoTokenizer.from_pretrained(name).backend_tokenizer.to_str()) | plain
-    return config, Tokenizer.from_str(json.dumps(described)), BertModel.from_pretrained(name)

@@ -11,7 +11,7 @@ from typing import Any
 
 from allennlp.common.file_utils import CACHE_DIRECTORY
 from allennlp.data import DatasetReader, Instance
-from allennlp.data.fields import MetadataField
+from allennlp.data.fields import FlagField, MetadataField
 
 from convlab_msp.corpora.reading import read_labelled
 from convlab_msp.dialogue import Dialogue
@@ -40,7 +40,8 @@ class DialogueReader(DatasetReader):
             yield from map(self.text_to_instance, islice(dialogues, self._most))
 
     def text_to_instance(self, dialogue: Dialogue) -> Instance:
-        return Instance({"dialogues": MetadataField(dialogue)})
+        flags = {} if self.split == "train" else {"held_out": FlagField(True)}
+        return Instance({"dialogues": MetadataField(dialogue), **flags})
 
 
 @DatasetReader.register("simulated_dialogues")

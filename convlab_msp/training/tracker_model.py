@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -10,7 +11,7 @@ from allennlp.nn.util import dist_reduce_sum
 
 from convlab_msp.dialogue import Dialogue, flatten
 from convlab_msp.scoring.judging import wrong_slots
-from convlab_msp.storage import Saved
+from convlab_msp.storage import ARCHIVE_FOLDER, Saved
 from convlab_msp.tracker import Tracker
 
 
@@ -24,6 +25,16 @@ class TrackerModel(Model):
         super().__init__(**kwargs)
         self._bfloat16 = bfloat16
         self._right = self._turns = 0
+
+    @property
+    def archived(self) -> Path | None:
+        """The saved tracker, if this model comes from an archive. It has all that is needed to load offline."""
+        folder = Path(self.serialization_dir or "", ARCHIVE_FOLDER)
+        return folder if self.serialization_dir and folder.is_dir() else None
+
+    def no_loss(self) -> torch.Tensor:
+        """For a batch with nothing to learn. Distributed training needs a gradient for every weight even then."""
+        return torch.stack([weight.sum() * 0 for weight in self.parameters() if weight.requires_grad]).sum()
 
     def loss(self, dialogues: Sequence[Dialogue], rng: random.Random) -> torch.Tensor:
         raise NotImplementedError

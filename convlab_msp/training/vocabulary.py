@@ -32,9 +32,10 @@ class InventoryVocabulary(Vocabulary):
     def from_dialogues(cls, instances: Iterable[Instance], schema: str | None = None) -> Vocabulary:
         """`schema` is a file or a shipped schema's name. Without it the schema is inferred from the labels."""
         instances = list(instances)
-        dialogues = [dialogue_of(instance) for instance in instances if "extra" not in instance]
+        dialogues = [dialogue_of(instance) for instance in instances if not {"extra", "held_out"} & set(instance)]
+        held_out = [dialogue_of(instance) for instance in instances if "held_out" in instance]
         with configuration_errors():
-            slots = load_schema(schema) if schema else infer_schema(dialogues)
+            slots = load_schema(schema) if schema else infer_schema(dialogues, held_out)
         aligner, counts = Aligner(slots), AlignmentCounts()
         for dialogue in dialogues:
             counts.add(dialogue, aligner)
@@ -42,10 +43,11 @@ class InventoryVocabulary(Vocabulary):
             raise ConfigurationError(f"no label is for a slot of the schema {schema!r}; set vocabulary.schema to null")
         for key, share in counts.shares().items():
             logger.info("%s: %.1f%% of %d labels cannot be aligned", slots[key], 100 * share, counts.labels[key])
-        turns = (turn for instance in instances for turn in dialogue_of(instance).turns)
+        turns = (turn for instance in instances if "held_out" not in instance for turn in dialogue_of(instance).turns)
         seen = Counter(act._replace(value="") for turn in turns for act in turn.acts or ())
         acts = tuple(sorted(act for act, count in seen.items() if count >= _FEWEST_EXAMPLES_OF_AN_ACT))
-        inventory = Inventory(slots, Speller.learn(slots, counts.spellings, counts.short_forms), acts)
+        speller = Speller.learn(slots, counts.spellings, counts.short_forms)
+        inventory = Inventory(slots, speller, acts, dict(counts.labels))
         return cls(tokens_to_add={_NAMESPACE: [json.dumps(inventory.to_json())]})
 
 

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 import spacy
 from rapidfuzz import fuzz, process
+from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.matcher import PhraseMatcher
 from spacy.tokens import Doc
 
@@ -19,7 +20,7 @@ Mentions = dict[tuple[SlotKey, str], list[Span]]
 """For each slot and label of a dialogue, everywhere that it is said, in order."""
 
 _Utterances = dict[tuple[int, str], Doc]
-_NEARLY, _ROUGHLY = 85, 76
+_NEARLY, _ROUGHLY, _IN_PART = 85, 76, 70
 
 
 class Aligner:
@@ -108,15 +109,20 @@ def _similar(wordings: list[str], utterances: _Utterances, turns: range, cutoff:
     """The run of words most like a wording, if it is alike enough. Ties go to the user, then to earlier `turns`."""
     best: tuple[float, list[Span]] = (0, [])
     for wording in wordings:
-        wanted, longest = skeleton(wording), len(wording.split()) + 2
+        parts = [_bare(part) for part in wording.split()]
+        wanted, longest = skeleton(wording), len(parts) + 2
+        # "A guesthouse" is much like "Acorn Guest House" by its letters, so a name's first word must be there too.
+        telling = next((part for part in parts if part not in STOP_WORDS), wanted)
+        padding = STOP_WORDS.difference(parts)
         for place in ((number, speaker) for number in turns for speaker in ("user", "system")):
             words = [
                 (token.idx, token.idx + len(token), bare) for token in utterances[place] if (bare := _bare(token.text))
             ]
-            runs = [(i, i + n) for n in range(1, longest + 1) for i in range(len(words) - n + 1)]
+            edges = [i for i, word in enumerate(words) if word[2] not in padding]
+            runs = [(i, j + 1) for n, i in enumerate(edges) for j in edges[n : n + longest] if j - i < longest]
             texts = ["".join([word[2] for word in words[i:j]]) for i, j in runs]
             found = process.extractOne(wanted, texts, scorer=fuzz.ratio, score_cutoff=cutoff, processor=None)
-            if found and found[1] > best[0]:
+            if found and found[1] > best[0] and fuzz.partial_ratio(telling, found[0]) >= _IN_PART:
                 i, j = runs[found[2]]
                 best = found[1], [Span(*place, words[i][0], words[j - 1][1])]
     return best[1]

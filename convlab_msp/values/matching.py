@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 
@@ -24,3 +25,9 @@ def matches(label: str, value: str) -> bool:
 def skeleton(text: str) -> str:
     """The letters and digits that identify a name, however it is cased, spaced or punctuated."""
     return re.sub(r"^the\b(?=.)|[^\w+#]", "", tidy(text).lower().replace("&", "and"))
+
+
+def whole_phrases(phrases: Iterable[str]) -> re.Pattern[str]:
+    """Finds the longest of `phrases`, in any case, where it is not part of a longer word, number or time."""
+    any_of = "|".join(map(re.escape, sorted(phrases, key=lambda phrase: (-len(phrase), phrase))))
+    return re.compile(rf"(?<![\w:])(?<!\d\.)(?:{any_of})(?!\w|[:.]\d|\s?[ap]\.?m\b)", re.IGNORECASE)

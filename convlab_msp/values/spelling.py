@@ -122,15 +122,16 @@ def _is_closed(labels: Counter[str]) -> bool:
 
 
 def _tidied(table: dict[str, str], labels: Counter[str], schema: Schema) -> dict[str, str]:
-    """Where new values are rare, a rare label that only lacks its domain's name is taken for the usual one, and words
-    that belong to one label stand for it, as "pool" does for "swimming pool"."""
+    """Where new values are rare, a rare label that differs from a usual one only by its domain's name or an ending is
+    taken for it, and words that belong to one label stand for it, as "pool" does for "swimming pool"."""
     domains = {slot.domain for slot in schema.slots}
     usual: dict[str, str] = {}
     by_core: dict[str, str] = {}
     parts: dict[str, Counter[str]] = defaultdict(Counter)
     for label, count in labels.most_common():
         words = label.split()
-        commonest = by_core.setdefault(skeleton(" ".join(word for word in words if word not in domains)), label)
+        core = re.sub("(s|ing)$", "", skeleton(" ".join(word for word in words if word not in domains)))
+        commonest = by_core.setdefault(core, label)
         usual[label] = commonest if labels[commonest] > 2 * count else label
         runs = {skeleton(" ".join(words[a:b])) for a, b in combinations(range(len(words) + 1), 2)}
         for run in (*runs, skeleton(label) + "s", skeleton(label) + "ing"):

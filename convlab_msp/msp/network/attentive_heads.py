@@ -56,7 +56,8 @@ class AttentiveHeads(Heads):
         rows, slots, width = question.ages.size(0), int(question.ages.size(2)), int(question.slots.size(-1))
         by_turn, flat = (rows, -1, slots, WIDTH), (rows, -1, WIDTH)
 
-        slot, as_source = (self.slot_name(functional.layer_norm(question.slots, (width,))) + self.slot).chunk(2, -1)
+        names = functional.layer_norm(question.slots, (width,))[None]  # With three axes it exports as the others do.
+        slot, as_source = (self.slot_name(names) + self.slot).chunk(2, -1)
         values = self.value(functional.layer_norm(question.values, (width,))) + self.age(question.ages)
         own, entry = (values * (question.sources[..., :1] >= 0)).chunk(2, -1)  # (B, T, S, W)
         is_own = question.sources == torch.arange(slots, device=slot.device).unsqueeze(-1)

@@ -36,6 +36,8 @@ def export_graph(msp: MSP, network: TorchNetwork) -> bytes:
             output_names=[*Logits._fields, *presents],
             dynamic_axes=axes,
             opset_version=17,
+            # Each weight then keeps its name, so that training can start from the graph. The runtime folds on loading.
+            do_constant_folding=False,
             dynamo=False,
         )
     return graph.getvalue()

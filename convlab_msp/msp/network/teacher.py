@@ -33,6 +33,7 @@ class Recipe:
     pool_noise: float = 0.0
     own_states: float = 0.0
     late_starts: float = 0.0
+    doubt: float = 0.0
 
 
 class Teacher:
@@ -47,13 +48,11 @@ class Teacher:
         tables = msp.inventory.speller.tables
         self._known = {slot.key: slot.values or sorted(set(tables[slot.key].values())) for slot in msp.schema.slots}
 
-    def loss(self, dialogues: Sequence[Dialogue], rng: random.Random) -> Tensor:
-        """The paper's loss, per turn."""
+    def loss(self, dialogues: Sequence[Dialogue], rng: random.Random) -> Tensor | None:
+        """The paper's loss, per turn, or None if there is no turn to learn from."""
         rows = [row for dialogue in dialogues for row in rows_of(dialogue, self._msp, self._first_turn(dialogue, rng))]
         if not rows:
-            return sum(
-                (weight.sum() * 0 for weight in self._network.parameters() if weight.requires_grad), torch.zeros(())
-            )
+            return None
         reading = self.read(rows, self._recipe.masked_tokens)
         if not self._msp.settings.has_pool:
             moments = [[asked.moment for asked in row.asked] for row in rows]
@@ -67,7 +66,8 @@ class Teacher:
             for row, each, pool in zip(rows, moments, pools, strict=True)
         ]
         logits = self._network.decide(reading, self._network.on_device(stacked(pools, POOL_PADDING)))
-        loss = total_loss(logits, self._network.on_device(stacked(targets, TARGET_PADDING)), self._weights)
+        right = self._network.on_device(stacked(targets, TARGET_PADDING))
+        loss = total_loss(logits, right, self._weights, self._recipe.doubt)
         return loss / sum(len(row.asked) for row in rows)
 
     def read(self, rows: Sequence[Row], masked: float = 0.0) -> Reading:

@@ -1,0 +1,27 @@
+// The tracker that ships in the package: the result of msp_fast.jsonnet, narrowed for speed and trained on.
+// convlab_msp/bundled/MODEL_CARD.md has the commands.
+(import 'msp_fast.jsonnet') + {
+  model+: {
+    encoder: 'runs/narrow',
+    dropout: 0.1,
+    recipe+: { own_states: 0.3, masked_tokens: 0.04, doubt: 0.3 },
+  },
+  data_loader+: {
+    batch_tokens: 1500,
+    augmentation+: {
+      run_together: 0.03,
+      references: 0.3,
+      offers: 0.08,
+      second_thoughts: 0.09,
+      new_values: 0.18,
+      careless_typing: 0.08,
+    },
+    extra_per_epoch: 500,
+  },
+  trainer+: {
+    num_epochs: 4,
+    optimizer+: { lr: 5e-4, parameter_groups: [[['encoder'], { lr: 2e-4 }]] },
+    // The rate falls to zero, so the last epoch is the one to keep.
+    callbacks+: [{ type: 'should_validate_callback', validation_start: 3 }],
+  },
+}

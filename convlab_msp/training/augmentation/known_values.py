@@ -1,0 +1,43 @@
+"""What augmentation knows of each slot from the training labels."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from convlab_msp.dialogue import Dialogue, SlotKey, new_labels
+from convlab_msp.schema import Schema, Slot
+from convlab_msp.values.matching import whole_phrases
+
+
+class KnownValues:
+    def __init__(self, schema: Schema, dialogues: Sequence[Dialogue]) -> None:
+        self.schema = schema
+        self.labels: dict[SlotKey, list[str]] = defaultdict(list)
+        """With repeats, so that a random choice follows the data."""
+        offers: Counter[SlotKey] = Counter()
+        for dialogue in dialogues:
+            for number, key, label in new_labels(dialogue):
+                if key in schema:
+                    self.labels[key].append(label.split("|")[0])
+                    turn = dialogue.turns[number]
+                    offers[key] += label.lower() in turn.system.lower() and label.lower() not in turn.user.lower()
+        texts = [key for key in self.labels if schema[key].kind == "text"]
+        self.numeric = {key for key in texts if sum(map(_has_digit, self.labels[key])) > 0.3 * len(self.labels[key])}
+        self.offered = {key for key in texts if offers[key] >= 0.1 * len(self.labels[key])}
+        """The slots whose values the system often says first."""
+        counts = Counter((label.lower(), key) for key in texts if key in self.offered for label in self.labels[key])
+        self.names = {name: key for (name, key), count in counts.items() if count >= 3 and len(name) >= 6}
+        self.any_name = whole_phrases(self.names) if self.names else re.compile("(?!)")
+
+    def alike(self, key: SlotKey, slot: Slot) -> bool:
+        """Whether a value alone could be taken for either slot's."""
+        return key != slot.key and len(set(self.labels[key]) & set(self.labels[slot.key])) > 1
+
+    def choices_beside(self, key: SlotKey) -> list[str]:
+        """The words that are values of the domain's slots with few values, which a name may contain."""
+        few = (set(labels) for other, labels in self.labels.items() if other[0] == key[0] and other not in self.offered)
+        return sorted(value for values in few for value in values if value.isalpha() and len(value) > 3)
+
+
+def _has_digit(label: str) -> bool:
+    return any(map(str.isdigit, label))

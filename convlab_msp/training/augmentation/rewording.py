@@ -1,0 +1,66 @@
+"""Variations that keep every turn, and change how it is said."""
+
+import random
+import re
+import string
+from collections import Counter
+from dataclasses import replace
+
+from convlab_msp.dialogue import DONTCARE, Dialogue, Turn
+from convlab_msp.training.augmentation import inventing
+from convlab_msp.training.augmentation.known_values import KnownValues
+from convlab_msp.values.matching import whole_phrases
+from convlab_msp.values.renaming import renamed
+from convlab_msp.values.times import CLOCK
+
+_SHORTHAND = {
+    "please": "pls", "you": "u", "people": "ppl", "thanks": "thx", "and": "n", "with": "w/", "about": "abt",
+    "are": "r", "want to": "wanna", "going to": "gonna", "i need": "need", "i am": "im", "i would like": "want",
+}  # fmt: skip
+_LONGHAND = whole_phrases(_SHORTHAND)
+
+
+def new_values(dialogue: Dialogue, known: KnownValues, rng: random.Random) -> tuple[Turn, ...]:
+    schema = known.schema
+    text = " ".join(f"{turn.system} {turn.user}" for turn in dialogue.turns).lower()
+    labels = {(label, key) for turn in dialogue.turns for key, label in (turn.state or {}).items() if key in schema}
+    # Names that are only offered change too, or a new name would always be the right one.
+    labelled = {label.lower() for label, _ in labels}
+    unlabelled = {name for name in known.any_name.findall(text) if not any(name in label for label in labelled)}
+    labels |= {(name, known.names[name]) for name in unlabelled}
+    kinds = Counter(label for label, _ in {(label, schema[key].kind) for label, key in labels})
+    swaps: dict[str, tuple[str, str]] = {}
+    for label, key in sorted(labels):
+        kind = schema[key].kind
+        if label == DONTCARE or kinds[label] > 1 or not whole_phrases([label]).search(text) or rng.random() < 0.3:
+            continue
+        if kind == "text" and key in known.numeric:
+            # Times and dates in the user's own format: no invented word could stand for one.
+            swaps[label] = (other := rng.choice(known.labels[key])), other
+        elif kind == "text":
+            name = inventing.name(label, known.labels[key] or [label], known.choices_beside(key), rng)
+            swaps[label] = name, rng.choice((name, string.capwords(name)))
+        elif kind == "number" and label.isdigit():
+            swaps[label] = inventing.number(rng)
+        elif kind == "time" and CLOCK.fullmatch(label):
+            swaps[label] = inventing.time(label, rng)
+    return renamed(dialogue.turns, swaps)
+
+
+def careless_typing(dialogue: Dialogue, known: KnownValues, rng: random.Random) -> tuple[Turn, ...]:
+    slips, bare, terse = rng.uniform(0.02, 0.2), rng.random() < 0.6, rng.random() < 0.3
+
+    def typed(text: str) -> str:
+        text = _LONGHAND.sub(lambda match: _SHORTHAND.get(match[0].lower(), match[0]), text) if terse else text
+        text = re.sub(r"[A-Za-z]{4,}", lambda word: _slip(word[0], rng) if rng.random() < slips else word[0], text)
+        return re.sub(r"[.,?!]+(?!\w)|'", "", text) if bare else text
+
+    return tuple(replace(turn, user=typed(turn.user)) for turn in dialogue.turns)
+
+
+def _slip(word: str, rng: random.Random) -> str:
+    """A letter after the first is dropped, doubled, swapped with the next, or replaced."""
+    place = rng.randrange(1, len(word))
+    before, letter, after = word[:place], word[place], word[place + 1 :]
+    other = rng.choice("aeiou" if letter in "aeiou" else string.ascii_lowercase)
+    return before + rng.choice((after, letter * 2 + after, after[:1] + letter + after[1:], other + after))
