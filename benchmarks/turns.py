@@ -1,6 +1,8 @@
 """A live turn, against the least that the paper's model must do: one float32 BERT-base pass over the history."""
 
 import itertools
+from collections.abc import Callable
+from functools import partial
 from statistics import mean, median
 
 import numpy as np
@@ -14,18 +16,20 @@ from convlab_msp.dialogue import Dialogue
 from convlab_msp.dst import MSPTracker
 
 BERT = "google-bert/bert-base-uncased"
-DIALOGUES = 100
+DIALOGUES, BLOCKS = 100, 10
 
 
 def run() -> None:
     tracker, dst = Tracker.load(), MSPTracker()
-    # Blocks alternate, so that a change in the machine's speed falls on every interface alike.
-    live, agent, restored = [], [], []
-    for block in np.array_split(np.array(dialogues()[:DIALOGUES]), 5):
+    # Blocks alternate, so that a change in the machine's speed falls on the baseline and every interface alike.
+    live, agent, restored, bert = [], [], [], []
+    passes = _bert_passes()
+    for number, block in enumerate(np.array_split(np.array(dialogues()[:DIALOGUES]), BLOCKS)):
         live += [time for dialogue in block for time in _session_times(tracker, dialogue)]
         agent += [time for dialogue in block for time in _dst_times(dst, dialogue, restore=False)]
         restored += [time for dialogue in block for time in _dst_times(dst, dialogue, restore=True)]
-    baseline, turn = median(_bert_times()), median(live)
+        bert += map(seconds, passes[number::BLOCKS])
+    baseline, turn = median(bert), median(live)
     report("BERT-base over the history, median", f"{1000 * baseline:.0f} ms")
     report("Session.update, median", f"{1000 * turn:.1f} ms, {baseline / turn:.0f} times faster")
     report("Session.update, 99th percentile", f"{np.quantile(live, 0.99) / turn:.1f} times the median")
@@ -50,14 +54,13 @@ def _dst_times(dst: MSPTracker, dialogue: Dialogue, restore: bool) -> list[float
     return times
 
 
-@torch.inference_mode()
-def _bert_times() -> list[float]:
+def _bert_passes() -> list[Callable[[], object]]:
     """Every tenth history by length, which keeps the median."""
     model, tokenizer = AutoModel.from_pretrained(BERT).eval(), AutoTokenizer.from_pretrained(BERT)
     texts = (itertools.accumulate(f"{turn.system} {turn.user} " for turn in d.turns) for d in dialogues()[:DIALOGUES])
     inputs = [tokenizer(text, truncation=True, return_tensors="pt") for text in itertools.chain(*texts)]
     inputs.sort(key=lambda encoded: encoded.input_ids.size(1))
-    return [seconds(model, **encoded) for encoded in inputs[5::10]]
+    return [partial(torch.inference_mode()(model), **encoded) for encoded in inputs[5::10]]
 
 
 def _long_session(tracker: Tracker) -> None:

@@ -89,7 +89,8 @@ class Generator(nn.Module):
         self.table.copy_(self.frozen.static(self.symbols.words))
 
     def encode(self, turns: Sequence[Heard]) -> Memory:
-        said = [self.frozen.marked(self.symbols.pieces(turn[speaker])) for speaker in (0, 1) for turn in turns]
+        texts = [turn.system for turn in turns] + [turn.user for turn in turns]
+        said = [self.frozen.marked(self.symbols.pieces(text)) for text in texts]
         states = [self.symbols.sequence(turn.last_state) for turn in turns]
         symbols, lengths = joined([*map(self.symbols.of_pieces, said), *states], self.table.device)
         table, spoken = self.static(self.table), self.contextual(self.frozen(said))

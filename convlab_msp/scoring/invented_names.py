@@ -29,7 +29,7 @@ class NameInventor:
             if slot in self.slots:
                 first_turns.setdefault(label, number)
         invented: dict[str, str] = {}
-        swaps = {}
+        swaps: dict[str, tuple[str, str]] = {}
         for label, first in first_turns.items():
             name = label.lower().removeprefix("the ")
             said = " ".join(f"{turn.system} {turn.user}" for turn in dialogue.turns[: first + 1])

@@ -47,7 +47,7 @@ class Pipeline:
 def load_pipeline(name: str | Path, model: str | None = None, text_noise: float | None = None) -> Pipeline:
     """Builds the pipeline in a file, or a shipped one by name.
 
-    `model` replaces the tracker of every module that has a `model_path`, and `text_noise` the user's noise.
+    `model` replaces the `model_path` that the file sets, or else every module's, and `text_noise` the user's noise.
     """
     prepare()
     from convlab.util.custom_util import env_config, get_config
@@ -61,6 +61,7 @@ def load_pipeline(name: str | Path, model: str | None = None, text_noise: float 
             takers = [s for s in sections if s in classes and parameter in inspect.signature(classes[s]).parameters]
             if value is not None and not takers:
                 raise InputError(f"no module of this pipeline takes a {parameter}")
+            takers = [section for section in takers if parameters[section].get(parameter)] or takers
             for section in takers if value is not None else ():
                 parameters[section][parameter] = value
         changed = Path(folder, "pipeline.json")

@@ -16,7 +16,7 @@ from convlab_msp.corpora.schema_inference import infer_schema
 from convlab_msp.inventory import Inventory
 from convlab_msp.training.errors import configuration_errors
 from convlab_msp.training.reader import dialogue_of
-from convlab_msp.values.alignment import Aligner
+from convlab_msp.values.alignment import shared_aligner
 from convlab_msp.values.alignment_counts import AlignmentCounts
 from convlab_msp.values.spelling import Speller
 
@@ -36,7 +36,7 @@ class InventoryVocabulary(Vocabulary):
         held_out = [dialogue_of(instance) for instance in instances if "held_out" in instance]
         with configuration_errors():
             slots = load_schema(schema) if schema else infer_schema(dialogues, held_out)
-        aligner, counts = Aligner(slots), AlignmentCounts()
+        aligner, counts = shared_aligner(slots), AlignmentCounts()
         for dialogue in dialogues:
             counts.add(dialogue, aligner)
         if not counts.labels:

@@ -88,6 +88,10 @@ class Aligner:
         return found
 
 
+shared_aligner = lru_cache(maxsize=1)(Aligner)
+"""The vocabulary and the model both need every training dialogue aligned, and this way it is done once."""
+
+
 def _wordings(slot: Slot, label: str) -> list[str]:
     wordings = [slot.name, *slot.also_called] if slot.yes_or_no else label.split("|")
     return [wording.strip() for wording in wordings if wording.strip()]

@@ -16,7 +16,7 @@ from convlab_msp.msp.rows import Row, rows_of, stacked
 from convlab_msp.msp.segments import END
 from convlab_msp.msp.targets import Labeller, Targets
 from convlab_msp.msp.tensors import PADDING_SEGMENT, Logits, Pools, Text
-from convlab_msp.values.alignment import Aligner
+from convlab_msp.values.alignment import shared_aligner
 
 TEXT_PADDING = Text(0, 0, 0, PADDING_SEGMENT, 0, 0)
 POOL_PADDING = Pools(-1, 0, -1)
@@ -42,7 +42,7 @@ class Teacher:
         self._network = network
         self._recipe = recipe
         self._weights = weights
-        self._aligner = Aligner(msp.schema)
+        self._aligner = shared_aligner(msp.schema)
         self._labeller = Labeller(msp, recipe.all_answers, recipe.rehearsal)
         self._mask = msp.segmenter.tokenizer.token_to_id("[MASK]")
         tables = msp.inventory.speller.tables
