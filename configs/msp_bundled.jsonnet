@@ -4,17 +4,17 @@
   model+: {
     encoder: 'runs/narrow',
     dropout: 0.1,
-    recipe+: { own_states: 0.3, masked_tokens: 0.04, doubt: 0.3 },
+    recipe+: { own_states: 0.3, masked_tokens: 0.04, late_starts: 0.07, doubt: 0.3 },
   },
   data_loader+: {
     batch_tokens: 1500,
     augmentation+: {
       run_together: 0.03,
       references: 0.3,
-      offers: 0.08,
+      offers: 0.13,
       second_thoughts: 0.09,
       new_values: 0.18,
-      careless_typing: 0.08,
+      careless_typing: 0.09,
     },
     extra_per_epoch: 500,
   },

@@ -20,7 +20,7 @@ Mentions = dict[tuple[SlotKey, str], list[Span]]
 """For each slot and label of a dialogue, everywhere that it is said, in order."""
 
 _Utterances = dict[tuple[int, str], Doc]
-_NEARLY, _ROUGHLY, _IN_PART = 85, 76, 70
+_CLOSELY, _NEARLY, _ROUGHLY, _IN_PART = 88, 85, 76, 70
 
 
 class Aligner:
@@ -115,7 +115,7 @@ def _similar(wordings: list[str], utterances: _Utterances, turns: range, cutoff:
     for wording in wordings:
         parts = [_bare(part) for part in wording.split()]
         wanted, longest = skeleton(wording), len(parts) + 2
-        # "A guesthouse" is much like "Acorn Guest House" by its letters, so a name's first word must be there too.
+        # "A guesthouse" is much like "Acorn Guest House" by its letters, so a loose match needs the first word too.
         telling = next((part for part in parts if part not in STOP_WORDS), wanted)
         padding = STOP_WORDS.difference(parts)
         for place in ((number, speaker) for number in turns for speaker in ("user", "system")):
@@ -126,7 +126,9 @@ def _similar(wordings: list[str], utterances: _Utterances, turns: range, cutoff:
             runs = [(i, j + 1) for n, i in enumerate(edges) for j in edges[n : n + longest] if j - i < longest]
             texts = ["".join([word[2] for word in words[i:j]]) for i, j in runs]
             found = process.extractOne(wanted, texts, scorer=fuzz.ratio, score_cutoff=cutoff, processor=None)
-            if found and found[1] > best[0] and fuzz.partial_ratio(telling, found[0]) >= _IN_PART:
+            if not found or found[1] <= best[0]:
+                continue
+            if found[1] >= _CLOSELY or fuzz.partial_ratio(telling, found[0]) >= _IN_PART:
                 i, j = runs[found[2]]
                 best = found[1], [Span(*place, words[i][0], words[j - 1][1])]
     return best[1]

@@ -19,6 +19,7 @@ def second_thought(dialogue: Dialogue, known: KnownValues, rng: random.Random) -
     if not wishes:
         return turns
     number, slot, old = rng.choice(wishes)
+    first_words = _own_words(turns[number], slot.key, old)
     later = [n for n in range(number + 1, len(turns)) if (turns[n].state or {}).get(slot.key) == old]
     belated = bool(later) and rng.random() < 0.3
     number = rng.choice(later) if belated else number
@@ -28,6 +29,8 @@ def second_thought(dialogue: Dialogue, known: KnownValues, rng: random.Random) -
     new = rng.choice(slot.values or known.labels[slot.key])
     if slot.yes_or_no or new == old or rng.random() < 0.15:
         new, words = DONTCARE, phrasing.withdrawal(slot, old, elsewhere, rng)
+    elif first_words and not elsewhere and not belated and rng.random() < 0.4:
+        words = phrasing.said_again(whole_phrases([old]).sub(lambda _: new, first_words), rng)
     else:
         words = phrasing.correction(slot, old, new, bool(rivals) or belated, elsewhere, rng)
     # It comes in the same breath, as the answer to the system's next turn, or beside the user's own answer.
@@ -42,6 +45,17 @@ def second_thought(dialogue: Dialogue, known: KnownValues, rng: random.Random) -
     acts = _informs(slot.key) if not turn.user else None
     last = Turn(turn.system, f"{turn.user} {words}".strip(), (turn.state or {}) | {slot.key: new}, acts)
     return (*turns[:number], last)
+
+
+def _own_words(turn: Turn, key: SlotKey, label: str) -> str | None:
+    """The clause in which the user said a label, or else the words next to it, so that no other value is among them."""
+    others = [value.lower() for other, value in (turn.state or {}).items() if other != key]
+    said = whole_phrases([label]).pattern
+    for pattern in (rf"[^.,?!]*{said}[^.,?!]*", rf"(?:\w+ ){{1,2}}{said}(?: [a-z]{{5,}})?"):
+        found = re.search(pattern, turn.user, re.IGNORECASE)
+        if found and not any(value in found[0].lower() for value in others):
+            return found[0].strip()
+    return None
 
 
 def offer(dialogue: Dialogue, known: KnownValues, rng: random.Random) -> tuple[Turn, ...]:

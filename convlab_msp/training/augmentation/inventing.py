@@ -38,7 +38,7 @@ def name(like: str, known: Sequence[str], choices: Sequence[str], rng: random.Ra
     ending = rng.choice(known).split()[1:][-1:] if length > 1 and rng.random() < 0.5 else []
     count = max(1, min(length, 4) - len(ending) + rng.choice((0, 0, 0, 1)))
     words = [_word(0.7 if length > 1 else 0.25, rng) for _ in range(count)]
-    if choices and count + len(ending) > 1 and rng.random() < 0.15:
+    if choices and count + len(ending) > 1 and rng.random() < 0.3:
         words[rng.randrange(count)] = rng.choice(choices)
     if count > 1 and rng.random() < 0.05:
         words[rng.choice((0, -1))] = str(rng.randint(2, 99))

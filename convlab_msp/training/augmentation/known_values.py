@@ -34,9 +34,9 @@ class KnownValues:
         return key != slot.key and len(set(self.labels[key]) & set(self.labels[slot.key])) > 1
 
     def choices_beside(self, key: SlotKey) -> list[str]:
-        """The words that are values of the domain's slots with few values, which a name may contain."""
-        few = (set(labels) for other, labels in self.labels.items() if other[0] == key[0] and other not in self.offered)
-        return sorted(value for values in few for value in values if value.isalpha() and len(value) > 3)
+        """Values of the domain's other slots, such as areas, which a name may contain."""
+        few = (labels[:200] for other, labels in self.labels.items() if other[0] == key[0] and other not in self.offered)
+        return [value for values in few for value in values if value.isalpha() and len(value) > 3]
 
 
 def _has_digit(label: str) -> bool:

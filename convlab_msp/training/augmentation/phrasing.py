@@ -31,6 +31,7 @@ _WITHDRAWALS = (
     "drop the {slot} requirement", "don't worry about the {slot}", "the {slot} is not important any more",
     "you can ignore what I said about the {slot}", "skip the {slot}", "I have no preference on the {slot} now",
     "I can do without the {slot}", "leave out the {slot}", "any {slot} will do in the end", "remove the {slot} filter",
+    "{slot} is no longer necessary", "turns out I don't need the {slot}", "{slot} isn't a concern now",
 )  # fmt: skip
 _WITHDRAWALS_BY_VALUE = (
     "it doesn't have to be {old}", "never mind {old}, any {slot} will do", "I won't insist on {old}",
@@ -83,6 +84,10 @@ def correction(slot: Slot, old: str, new: str, ambiguous: bool, elsewhere: bool,
     if new.isdigit() and template not in _BY_SLOT and (ambiguous or not slot.values or rng.random() < 0.5):
         new = f"{new} {_called(slot, rng)}"
     return _sentence(template, slot, elsewhere, rng, old=old, new=new)
+
+
+def said_again(words: str, rng: random.Random) -> str:
+    return rng.choice([opening for opening in _OPENINGS if opening]) + words + rng.choice(_CLOSINGS)
 
 
 def withdrawal(slot: Slot, old: str, elsewhere: bool, rng: random.Random) -> str:

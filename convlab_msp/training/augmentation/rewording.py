@@ -50,9 +50,15 @@ def new_values(dialogue: Dialogue, known: KnownValues, rng: random.Random) -> tu
 def careless_typing(dialogue: Dialogue, known: KnownValues, rng: random.Random) -> tuple[Turn, ...]:
     slips, bare, terse = rng.uniform(0.02, 0.2), rng.random() < 0.6, rng.random() < 0.3
 
+    values = {word for turn in dialogue.turns for label in (turn.state or {}).values() for word in label.split()}
+
+    def word_typed(word: re.Match[str]) -> str:
+        # Slips in values teach the most.
+        return _slip(word[0], rng) if rng.random() < slips * (3 if word[0].lower() in values else 1) else word[0]
+
     def typed(text: str) -> str:
         text = _LONGHAND.sub(lambda match: _SHORTHAND.get(match[0].lower(), match[0]), text) if terse else text
-        text = re.sub(r"[A-Za-z]{4,}", lambda word: _slip(word[0], rng) if rng.random() < slips else word[0], text)
+        text = re.sub(r"[A-Za-z]{4,}", word_typed, text)
         return re.sub(r"[.,?!]+(?!\w)|'", "", text) if bare else text
 
     return tuple(replace(turn, user=typed(turn.user)) for turn in dialogue.turns)
