@@ -4,6 +4,7 @@
   model+: {
     encoder: 'runs/narrow',
     dropout: 0.1,
+    settings+: { weigh_values: true, dontcare_penalty: 0.8 },
     recipe+: { own_states: 0.3, masked_tokens: 0.04, late_starts: 0.07, doubt: 0.3 },
   },
   data_loader+: {
@@ -21,7 +22,5 @@
   trainer+: {
     num_epochs: 4,
     optimizer+: { lr: 5e-4, parameter_groups: [[['encoder'], { lr: 2e-4 }]] },
-    // The rate falls to zero, so the last epoch is the one to keep.
-    callbacks+: [{ type: 'should_validate_callback', validation_start: 3 }],
   },
 }

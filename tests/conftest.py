@@ -114,7 +114,6 @@ def tiny(tiny_encoder):
         "data_loader.batch_size": 4,
         "data_loader.extra_data_path": None,
         "trainer.num_epochs": 1,
-        "trainer.callbacks": ["save_tracker"],
     }
 
 

@@ -53,7 +53,7 @@ def test_evaluate_writes_predictions_that_convlab_scores_the_same(cli, labelled,
     assert scores["signature"] == "data:data.jsonl|split:all|turns:3|match:convlab"
     samples = json.loads(path.read_text())[::-1]
     path.write_text(json.dumps(samples))
-    assert cli("evaluate", labelled, "--predictions", path, "--json").json == scores
+    assert cli("evaluate", labelled, "--predictions", path, "--json").json == scores | {"confidence": None}
     path.write_text(json.dumps([sample | {"dialogue_id": None} for sample in samples]))
     assert cli("evaluate", labelled, "--predictions", path).refused(path, "order")
     path.write_text(json.dumps(samples[:2]))

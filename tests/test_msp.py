@@ -2,6 +2,7 @@
 
 import json
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from convlab_msp import Tracker
 from convlab_msp.corpora.reading import read_dialogues
 from convlab_msp.dialogue import Dialogue, Turn, flatten
 from convlab_msp.inventory import Inventory
+from convlab_msp.msp.decoding import Decoder
 from convlab_msp.msp.layout import Layout
 from convlab_msp.msp.network.teacher import POOL_PADDING
 from convlab_msp.msp.pool import SETTLED, Mention, Moment
@@ -132,6 +134,21 @@ def test_slots_that_must_differ_do_not_inherit_the_same_value(msp):
         0,
     )
     assert {key: made.value for key, made in decisions.items()} == {FROM: "second", TO: "first"}
+
+
+@pytest.mark.parametrize(
+    ("settings", "filled"),
+    [({}, {FROM, TO}), ({"weigh_values": True}, {FROM}), ({"dontcare_penalty": 1.0}, {TO})],
+    ids=str,
+)
+def test_careful_decoding_leaves_doubtful_slots_empty(msp, settings, filled):
+    layout = Layout(tuple(msp.segmenter.split(0, "", "ham or olives or onion")), msp.settings)
+    slots, index = len(SCHEMA.slots), SCHEMA.index
+    logits = Logits(*(np.zeros((slots, size)) for size in (4, 4, 1, len(layout.table), len(layout.table), 1)))
+    logits.gate[:, NONE] = 5
+    logits.gate[index[FROM], ANY] = logits.gate[index[TO], HIT] = 5.5
+    decoder = Decoder(msp.inventory, replace(msp.settings, **settings))
+    assert set(decoder.decide(logits, np.full((slots, 4), -1), {}, layout, 0)) == filled
 
 
 @given(st.text(max_size=300), st.lists(st.sampled_from(["ham", "zq" * 20, ".", "é", " ", "\n", "字"]), max_size=200))

@@ -42,19 +42,22 @@ class Decoder:
         self._inventory = inventory
         self._slots = inventory.schema.slots
         self._settings = settings
+        self._penalties = settings.dontcare_penalty * (np.arange(len(GATES)) == ANY)
 
     def decide(
         self, logits: Logits, sources: np.ndarray, memory: Memory, layout: Layout, now: int
     ) -> dict[SlotKey, Decision]:
         """The slots that change at segment `now` of the layout."""
-        gates, entries = logits.gate.argmax(-1).tolist(), logits.pointer.argmax(-1).tolist()
+        # A withdrawn wish is no slip of the labels, so only empty slots bear the penalty.
+        shares = softmax(logits.gate - self._penalties * (sources[:, :1] < 0))
+        gates, entries = shares.argmax(-1).tolist(), logits.pointer.argmax(-1).tolist()
         decisions: dict[SlotKey, Decision] = {}
         offers: dict[SlotKey, list[Decision]] = {}
         for number, (slot, gate, entry) in enumerate(zip(self._slots, gates, entries, strict=True)):
             keeps = self._settings.strategy == "changed_state" or sources[number, entry] == number
             if (gate == NONE and slot.key not in memory) or (gate == MENTIONED and keeps):
                 continue
-            confidence = float(softmax(logits.gate[number])[gate])
+            confidence = float(shares[number, gate])
             if gate == HIT:
                 decisions[slot.key] = self._hit(slot, logits, number, confidence, layout, now)
             elif gate == MENTIONED and sources[number, entry] >= 0:
@@ -65,6 +68,11 @@ class Decoder:
                 )
         old = {key: mention.value for key, mention in memory.items()}
         self._inherit(offers, decisions, old)
+        if self._settings.weigh_values:
+            # The gate may be sure that there is a value, and yet no one value be likelier than none.
+            for key in decisions.keys() - old.keys():
+                if decisions[key].confidence <= shares[self._inventory.schema.index[key], NONE]:
+                    del decisions[key]
         return {key: decision for key, decision in decisions.items() if decision.value != old.get(key)}
 
     def _pool(self, pointer: np.ndarray, sources: np.ndarray, memory: Memory, confidence: float) -> list[Decision]:

@@ -23,6 +23,8 @@ class Settings:
     strategy: str = "msp"
     pool_size: int = 4
     categorical_heads: bool = True
+    weigh_values: bool = False
+    dontcare_penalty: float = 0.0
 
     def __post_init__(self) -> None:
         for name, options in _OPTIONS.items():

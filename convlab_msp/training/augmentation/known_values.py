@@ -35,7 +35,9 @@ class KnownValues:
 
     def choices_beside(self, key: SlotKey) -> list[str]:
         """Values of the domain's other slots, such as areas, which a name may contain."""
-        few = (labels[:200] for other, labels in self.labels.items() if other[0] == key[0] and other not in self.offered)
+        few = (
+            labels[:200] for other, labels in self.labels.items() if other[0] == key[0] and other not in self.offered
+        )
         return [value for values in few for value in values if value.isalpha() and len(value) > 3]
 
 

@@ -1,0 +1,61 @@
+"""What people really say, to the bundled tracker."""
+
+import json
+
+import pytest
+
+from convlab_msp.dialogue import flatten
+
+
+@pytest.mark.parametrize(
+    ("said", "domain", "expected"),
+    [
+        (
+            ["A cheap restaurant in the north.", "What food?", "Let's make it the south."],
+            "restaurant",
+            {"area": "south"},
+        ),
+        (
+            ["Book the Ashley Hotel for 3 nights.", "Done.", "Sorry, we're staying 5 nights."],
+            "hotel",
+            {"book stay": "5"},
+        ),
+        (
+            ["I want Chinese food.", "I have Golden House and Rice House.", "The second one."],
+            "restaurant",
+            {"name": "rice house"},
+        ),
+        (
+            ["Any museums?", "How about Kettle's Yard?", "No, I've seen it. Something else?"],
+            "attraction",
+            {"name": None},
+        ),
+        (["A taxi from Nandos to Ely Cathedral, leaving at 7 pm."], "taxi", {"leave at": "19:00"}),
+        (["I need a train arriving by half past six in the evening."], "train", {"arrive by": "18:30"}),
+        (
+            ["I need the Gonville Hotel for eleven nights for twelve people."],
+            "hotel",
+            {"book stay": "11", "book people": "12"},
+        ),
+        (["Do you know a restaurant called Thai Orchid?"], "restaurant", {"name": "thai orchid", "food": None}),
+        (["Book me a table at Golden Wok Express."], "restaurant", {"name": "golden wok express"}),
+        (["Is there a room at the Lensfeild Hotel?"], "hotel", {"name": "lensfield hotel"}),
+        (["lookin 4 a gesthouse w/ free parkng"], "hotel", {"type": "guesthouse", "parking": "yes"}),
+    ],
+    ids=lambda value: value[-1][:30] if isinstance(value, list) else "",
+)
+def test_it_is_heard(tracker, said, domain, expected):
+    session = tracker.session()
+    for system, user in zip(["", *said[1::2]], said[::2], strict=True):
+        session.update(system=system, user=user)
+    assert {slot: session.state[domain].get(slot) for slot in expected} == expected
+
+
+def test_every_development_case_comes_out_right(tracker, data):
+    for case in json.loads((data.parent / "cases/conversations.json").read_text(encoding="utf-8")):
+        session = tracker.session()
+        for turn in case["turns"]:
+            session.update(**turn)
+        found, wanted = flatten(session.state), flatten(case["state"])
+        for key in (found.keys() | wanted.keys()) - set(map(tuple, case["either"])):
+            assert found.get(key, "") in wanted.get(key, "").split("|"), case["turns"]
