@@ -1,9 +1,9 @@
 """The three levels, domains then slots then values: taught from labels, and generated."""
 
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -58,11 +58,11 @@ def _children(network: Generator, memory: Memory, parents: Sequence[_Node]) -> l
         inputs = [[node.symbol for node in (parents[row], *written[row])] for row in going]
         conditions = [output for row in going if (output := parents[row].output) is not None]
         outputs, logits = network.decode(
-            memory, [0] * len(going), inputs, torch.stack(conditions) if conditions else None
+            memory, [0] * len(going), inputs, torch.stack(conditions) if conditions else None, last_only=True
         )
-        for row, given, stop in zip(going, inputs, accumulate(map(len, inputs)), strict=True):
-            allowed = sorted(set(network.symbols.allowed(given[0], given[1:])))
-            probability, best = logits[stop - 1, allowed].softmax(-1).max(-1)
-            written[row].append(_Node(allowed[best], outputs[stop - 1], float(probability)))
+        for row, given, output, scores in zip(going, inputs, outputs, logits.cpu().numpy(), strict=True):
+            allowed = np.asarray(network.symbols.allowed(given[0], given[1:]))
+            shares = torch.from_numpy(scores[allowed]).softmax(-1)
+            written[row].append(_Node(int(allowed[int(shares.argmax())]), output, float(shares.max())))
         going = [row for row in going if written[row][-1].symbol != END]
     return written

@@ -84,6 +84,20 @@ class Generator(nn.Module):
         self.condition, self.score = nn.Linear(width, width), nn.Linear(width, width)
         self.copy = nn.Linear(width, 3) if settings.copying else None
         self.dropout = nn.Dropout(settings.dropout)
+        self._settled_table: Tensor | None = None
+        self.register_load_state_dict_post_hook(Generator._unsettle)
+
+    def _unsettle(self, *_: object) -> None:
+        self._settled_table = None
+
+    def _narrow_table(self) -> Tensor:
+        """The static table in the decoder's width. It costs more than a turn's decoding, so tracking keeps it."""
+        if self.training:
+            self._unsettle()
+            return self.static(self.table)
+        if self._settled_table is None or self._settled_table.device != self.table.device:
+            self._settled_table = self.static(self.table).detach()
+        return self._settled_table
 
     def fill_table(self) -> None:
         self.table.copy_(self.frozen.static(self.symbols.words))
@@ -93,7 +107,7 @@ class Generator(nn.Module):
         said = [self.frozen.marked(self.symbols.pieces(text)) for text in texts]
         states = [self.symbols.sequence(turn.last_state) for turn in turns]
         symbols, lengths = joined([*map(self.symbols.of_pieces, said), *states], self.table.device)
-        table, spoken = self.static(self.table), self.contextual(self.frozen(said))
+        table, spoken = self._narrow_table(), self.contextual(self.frozen(said))
         vectors = by_length(self.encoder, torch.cat([spoken, table[symbols[len(spoken) :]]]), lengths, rows=48)
         masks = list(map(mask_of, lengths.chunk(3)))
         sizes = [int(mask.sum()) for mask in masks]
@@ -101,9 +115,15 @@ class Generator(nn.Module):
         return Memory([Source(padded(part, mask), padded(ids, mask), mask) for part, ids, mask in parts], table)
 
     def decode(
-        self, memory: Memory, turns: Sequence[int], inputs: Sequence[Sequence[int]], conditions: Tensor | None
+        self,
+        memory: Memory,
+        turns: Sequence[int],
+        inputs: Sequence[Sequence[int]],
+        conditions: Tensor | None,
+        last_only: bool = False,
     ) -> tuple[Tensor, Tensor]:
-        """One level's sequences, all together: the outputs (N, H) and logits (N, V) after each of their `inputs`.
+        """One level's sequences, all together: the outputs (N, H) and logits (N, V) after each of their `inputs`,
+        or after the last only.
 
         `turns` says, in rising order, which turn each belongs to. Its first input is its parent, and its condition the
         output that produced that parent.
@@ -111,6 +131,8 @@ class Generator(nn.Module):
         symbols, lengths = joined(inputs, self.table.device)
         embedded = memory.table[symbols]
         query = embedded + by_length(lambda rows, _: self.lstm(rows)[0], embedded, lengths, rows=128)
+        if last_only:
+            query, lengths = query[lengths.cumsum(0) - 1], torch.ones_like(lengths)
         if conditions is not None:
             query = query + self.condition(conditions).repeat_interleave(lengths, 0)
         owners = torch.tensor(turns, device=symbols.device).repeat_interleave(lengths)

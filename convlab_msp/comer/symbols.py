@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
 from tokenizers import Tokenizer
 
 from convlab_msp.dialogue import DONTCARE, SlotKey, State
@@ -36,8 +37,11 @@ class Symbols:
         """For each symbol, the word pieces whose vectors it takes."""
         self._of_piece = {piece: number for number, piece in enumerate(pieces, len(self.words))}
         self.words += [[piece] for piece in pieces]
-        self._any_piece = list(self._of_piece.values())
-        self._first_piece = [n for piece, n in self._of_piece.items() if tokenizer.id_to_token(piece)[:2] != "##"]
+        opening = [n for piece, n in self._of_piece.items() if tokenizer.id_to_token(piece)[:2] != "##"]
+        self._first_of_a_value, self._next_of_a_value = (
+            np.array([ANY, *opening]),
+            np.array([END, *self._of_piece.values()]),
+        )
         self._choices = {
             slot.key: {tuple(self._written(value)): value for value in slot.values}
             for slot in slots
@@ -74,7 +78,7 @@ class Symbols:
             written += [domain, *(symbol for slot, value in slots.items() for symbol in (slot, *value, END))]
         return written
 
-    def allowed(self, parent: int, written: Sequence[int]) -> list[int]:
+    def allowed(self, parent: int, written: Sequence[int]) -> list[int] | np.ndarray:
         """What may follow `written` under `parent`. Whichever is taken, the sequence ends and is well formed."""
         if parent == END:
             return [END, *(domain for domain in self._domains.values() if domain not in written)]
@@ -85,8 +89,8 @@ class Symbols:
             return [END]
         if choices := self._choices.get(self.slots[parent].key):
             begun = [(*value, END) for value in choices if value and list(value[: len(written)]) == list(written)]
-            return [ANY] * (not written) + [value[len(written)] for value in begun]
-        return [END, *self._any_piece] if written else [ANY, *self._first_piece]
+            return [ANY] * (not written) + sorted({value[len(written)] for value in begun})
+        return self._next_of_a_value if written else self._first_of_a_value
 
     def value(self, key_symbol: int, written: Sequence[int]) -> tuple[SlotKey, str | None]:
         """A slot and its value as people write it, or None for a time or number that is neither."""

@@ -32,12 +32,13 @@ class SettingsParams(Settings, FromParams): ...
 
 @Model.register("comer")
 class ComerModel(TrackerModel):
-    """`encoder` is a DistilBERT model's name or folder."""
+    """`encoder` is a DistilBERT model's name or folder, and `encoder_layers` how many of its layers are used."""
 
     def __init__(
         self,
         vocab: Vocabulary,
         encoder: str = "distilbert/distilbert-base-uncased",
+        encoder_layers: int | None = None,
         settings: SettingsParams = SettingsParams(),
         serialization_dir: str | None = None,
         **kwargs: Any,
@@ -48,7 +49,9 @@ class ComerModel(TrackerModel):
             if self.archived:
                 self.network = load(read_saved(self.archived), 1).network
             else:
-                bert = DistilBertModel.from_pretrained(encoder, config=pretrained_config(encoder, "distilbert"))
+                config = pretrained_config(encoder, "distilbert")
+                config.n_layers = min(config.n_layers, encoder_layers or config.n_layers)
+                bert = DistilBertModel.from_pretrained(encoder, config=config)
                 tokenizer = plain_tokenizer(encoder)
                 self.network = Generator(FrozenEncoder(bert, tokenizer), Symbols(inventory, tokenizer), settings)
                 self.network.fill_table()
