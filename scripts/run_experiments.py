@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import mean, stdev
 
 from convlab_msp.cli.arguments import build_parser
-from convlab_msp.cli.runs import Run
+from convlab_msp.cli.runs import Run, tracker_for_runs
 from convlab_msp.corpora.files import writing
 from convlab_msp.scoring.intervals import bootstrap_interval, paired_difference
 
@@ -31,13 +31,10 @@ def result(config: Path, seed: int, arguments: Namespace) -> dict:
     wanted = [arguments.data, arguments.split]
     if not scores.exists() or json.loads(scores.read_text())["scored_on"] != wanted:
         split = ["--split", arguments.split] if arguments.split else []
-        run = Run(build_parser().parse_args(["evaluate", arguments.data, *split]), str(folder), None)
-        for _ in run:
-            pass
+        run = Run(build_parser().parse_args(["evaluate", arguments.data, *split]), tracker_for_runs(str(folder)))
+        summary = run.scored()
         with writing(scores) as file:
-            json.dump(
-                run.summary() | {"scored_on": wanted, "right": run.scores.right, "lengths": run.scores.lengths}, file
-            )
+            json.dump(summary | {"scored_on": wanted, "right": run.scores.right, "lengths": run.scores.lengths}, file)
     return json.loads(scores.read_text())
 
 

@@ -2,11 +2,10 @@
 
 import json
 from argparse import Namespace
-from collections import deque
 from pathlib import Path
 from typing import Any
 
-from convlab_msp.cli.runs import Run
+from convlab_msp.cli.runs import Run, tracker_for_runs
 from convlab_msp.cli.terminal import percent, print_table, printable, with_interval
 from convlab_msp.scoring.intervals import paired_difference
 
@@ -15,10 +14,9 @@ def run(arguments: Namespace) -> None:
     names = [arguments.baseline, *arguments.runs]
     runs = [_named(name, arguments) for name in names]
     rows: list[dict[str, Any]] = []
-    for name, scored in zip(names, runs, strict=True):
-        deque(scored, maxlen=0)
-        summary = scored.summary()
-        difference = paired_difference(runs[0].scores.right, scored.scores.right, scored.scores.lengths) if rows else {}
+    for name, each in zip(names, runs, strict=True):
+        summary = each.scored()
+        difference = paired_difference(runs[0].scores.right, each.scores.right, each.scores.lengths) if rows else {}
         rows.append({"run": name, **{key: summary[key] for key in ("joint_goal_accuracy", "interval")}, **difference})
     if arguments.json:
         return print(json.dumps({"runs": rows, "turns": summary["turns"], "signature": summary["signature"]}))
@@ -27,10 +25,8 @@ def run(arguments: Namespace) -> None:
 
 
 def _named(name: str, arguments: Namespace) -> Run:
-    if name == "bundled":
-        return Run(arguments, None, None)
     is_predictions = Path(name).suffix.lower() in (".json", ".jsonl")
-    return Run(arguments, None, Path(name)) if is_predictions else Run(arguments, name, None)
+    return Run(arguments, Path(name) if is_predictions else tracker_for_runs(None if name == "bundled" else name))
 
 
 def _cells(row: dict[str, Any]) -> tuple[str, ...]:

@@ -2,13 +2,13 @@
 
 import json
 from argparse import Namespace
-from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
 from convlab_msp.cli.outputs import output_files
-from convlab_msp.cli.runs import Run
+from convlab_msp.cli.runs import Run, tracker_for_runs
 from convlab_msp.cli.terminal import percent, print_table, with_interval
+from convlab_msp.corpora.files import STANDARD_INPUT
 from convlab_msp.corpora.known_schemas import load_schema
 from convlab_msp.corpora.predictions import PredictionWriter
 from convlab_msp.errors import InputError
@@ -16,24 +16,26 @@ from convlab_msp.scoring.confidence import CONFIDENT_SHARE
 from convlab_msp.scoring.counts import ratio
 from convlab_msp.scoring.invented_names import NameInventor
 from convlab_msp.scoring.report import html_report
+from convlab_msp.tracker import Tracker
 
 
 def run(arguments: Namespace) -> None:
     if arguments.model and arguments.predictions:
         raise InputError("give --model or --predictions, not both")
-    if arguments.invented_names and (arguments.predictions or arguments.data == "-"):
+    if arguments.invented_names and (arguments.predictions or arguments.data == STANDARD_INPUT):
         raise InputError("--invented-names tracks the data again, so it needs a tracker, and data in a file")
     schema = load_schema(arguments.schema) if arguments.schema else None
     inputs = arguments.data, arguments.predictions, arguments.model, arguments.synonyms, arguments.schema
     with output_files((arguments.save_predictions, arguments.report), inputs) as (predictions, report):
-        scored = Run(arguments, arguments.model, arguments.predictions, schema)
+        system = arguments.predictions or tracker_for_runs(arguments.model)
+        scored = Run(arguments, system, schema)
         writer = PredictionWriter(predictions, scored.schema) if predictions else None
         for prediction in scored:
             if writer:
                 writer.add(prediction.dialogue, prediction.states)
         summary = scored.summary()
         if arguments.invented_names:
-            summary["invented_names"] = _with_invented_names(arguments, summary["joint_goal_accuracy"])
+            summary["invented_names"] = _with_invented_names(arguments, system, summary["joint_goal_accuracy"])
         if writer:
             writer.finish()
         if report:
@@ -45,15 +47,13 @@ def run(arguments: Namespace) -> None:
         _print_details(summary)
 
 
-def _with_invented_names(arguments: Namespace, usual: float) -> dict[str, Any]:
+def _with_invented_names(arguments: Namespace, tracker: Tracker, usual: float) -> dict[str, Any]:
     inventor = NameInventor([slot.strip() for slot in arguments.invented_names.split(",")])
-    scored = Run(arguments, arguments.model, None, vary=inventor)
-    deque(scored, maxlen=0)
+    summary = Run(arguments, tracker, vary=inventor).scored()
     if not inventor.replaced:
         raise InputError(
             f"no value of the slots {arguments.invented_names} is said; list others after --invented-names"
         )
-    summary = scored.summary()
     return {
         "joint_goal_accuracy": summary["joint_goal_accuracy"],
         "interval": summary["interval"],

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -28,24 +29,26 @@ class Prediction(NamedTuple):
     tracked: Sequence[TrackedTurn] = ()
 
 
+def tracker_for_runs(model: str | None) -> Tracker:
+    """A run tracks one dialogue on each core, which is faster than sharing the cores within a turn."""
+    return Tracker.load(model, threads=1)
+
+
 class Run:
-    """One system on the data that `arguments` name: a tracker, or else the file `predictions`. Each dialogue
-    passes through `vary` first."""
+    """A tracker or a predictions file on the data that `arguments` name. Each dialogue passes through `vary` first."""
 
     def __init__(
         self,
         arguments: Namespace,
-        model: str | None,
-        predictions: Path | None,
+        system: Tracker | Path,
         schema: Schema | None = None,
         vary: Callable[[Dialogue], Dialogue] = lambda dialogue: dialogue,
     ) -> None:
         self._arguments = arguments
-        self._predictions = predictions
+        self._system = system
         self._vary = vary
-        self._tracker = None if predictions else Tracker.load(model, threads=1)
         self._splits: set[str] = set()
-        self.schema = schema or (self._tracker.schema if self._tracker else multiwoz_schema())
+        self.schema = schema or (system.schema if isinstance(system, Tracker) else multiwoz_schema())
         self.scores = Scores(self.schema, synonym_matcher(arguments.synonyms) if arguments.synonyms else matches)
 
     def __iter__(self) -> Iterator[Prediction]:
@@ -55,12 +58,17 @@ class Run:
             self._splits.add(prediction.dialogue.split or "all")
             yield prediction
 
+    def scored(self) -> dict[str, Any]:
+        """Scores every dialogue, and gives the summary."""
+        deque(self, maxlen=0)
+        return self.summary()
+
     def _predict(self) -> Iterator[Prediction]:
         dialogues = map(self._vary, read_labelled(self._arguments.data, self._arguments.split))
-        if self._predictions:
-            yield from (Prediction(*pair) for pair in with_predictions(dialogues, self._predictions))
-        elif self._tracker:
-            tracked = self._tracker.track_all(dialogues, usable_cores())
+        if isinstance(self._system, Path):
+            yield from (Prediction(*pair) for pair in with_predictions(dialogues, self._system))
+        else:
+            tracked = self._system.track_all(dialogues, usable_cores())
             for dialogue, turns in tqdm(tracked, total=self._count(), unit=" dialogues", disable=None, leave=False):
                 yield Prediction(dialogue, [flatten(turn.state) for turn in turns], turns)
 

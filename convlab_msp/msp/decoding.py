@@ -49,7 +49,7 @@ class Decoder:
     ) -> dict[SlotKey, Decision]:
         """The slots that change at segment `now` of the layout."""
         # A withdrawn wish is no slip of the labels, so only empty slots bear the penalty.
-        shares = softmax(logits.gate - self._penalties * (sources[:, :1] < 0))
+        shares = softmax(logits.gate - self._penalties * [[slot.key not in memory] for slot in self._slots])
         gates, entries = shares.argmax(-1).tolist(), logits.pointer.argmax(-1).tolist()
         decisions: dict[SlotKey, Decision] = {}
         offers: dict[SlotKey, list[Decision]] = {}

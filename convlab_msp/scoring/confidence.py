@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from convlab_msp.changes import Change, TrackedTurn
-from convlab_msp.dialogue import Dialogue
-from convlab_msp.scoring.judging import Matcher
+from convlab_msp.dialogue import Dialogue, flatten
+from convlab_msp.scoring.judging import Matcher, wrong_slots
 from convlab_msp.values.matching import matches
 
 CONFIDENT_SHARE = 0.8
@@ -19,9 +19,9 @@ def judged_changes(
 ) -> Iterator[tuple[Change, bool]]:
     """Each change in a labelled turn, and whether it leaves its slot as that turn's label has it."""
     for turn, result in zip(dialogue.turns, tracked, strict=True):
-        for change in result.changes if turn.state is not None else ():
-            label = (turn.state or {}).get((change.domain, change.slot))
-            yield change, matcher(label, change.new) if label and change.new else label == change.new
+        if turn.state is not None and result.changes:
+            wrong = wrong_slots(turn.state, flatten(result.state), matcher)
+            yield from ((change, (change.domain, change.slot) not in wrong) for change in result.changes)
 
 
 class ConfidenceCounts:
