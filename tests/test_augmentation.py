@@ -1,5 +1,6 @@
 import random
 from dataclasses import fields
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -9,7 +10,8 @@ from convlab_msp.corpora.known_schemas import multiwoz_schema
 from convlab_msp.corpora.reading import read_dialogues
 from convlab_msp.corpora.schema_inference import infer_schema
 from convlab_msp.dialogue import Dialogue, Turn, new_labels
-from convlab_msp.training.augmentation import Augmentation
+from convlab_msp.training.augmentation import Augmentation, phrases, phrasing
+from convlab_msp.training.augmentation.wordings import Wordings
 from convlab_msp.values.alignment import Aligner
 from tests.conftest import PIZZA
 
@@ -31,10 +33,10 @@ def stay(name):
 STAYS = [stay(name) for name in ("oak lodge", "elm house", "ash cottage")]
 
 
-def varied(seeds=40, **shares):
+def varied(seeds=40, which=0, **shares):
     augmentation = Augmentation(**shares)
     augmentation.prepare(multiwoz_schema(), STAYS)
-    return [augmentation(STAYS[0], random.Random(seed)).turns for seed in range(seeds)]
+    return [augmentation(STAYS[0], random.Random(seed))[which].turns for seed in range(seeds)]
 
 
 @pytest.fixture(scope="module")
@@ -48,9 +50,41 @@ def augmenting():
 @given(st.sampled_from(ORDERS), st.integers())
 def test_augmented_labels_are_still_said(augmenting, dialogue, seed):
     augmentation, aligner = augmenting
-    changed = augmentation(dialogue, random.Random(seed))
-    for number, key, label in new_labels(changed):
-        assert any(span.turn <= number for span in aligner.mentions(changed)[key, label])
+    for changed in augmentation(dialogue, random.Random(seed)):
+        for number, key, label in new_labels(changed):
+            assert any(span.turn <= number for span in aligner.mentions(changed)[key, label]), changed
+
+
+@given(st.sampled_from([getattr(phrases, name) for name in dir(phrases) if name.isupper()]), st.integers())
+def test_every_template_comes_out_as_plain_words(templates, seed):
+    templates = sum(templates.values(), ()) if isinstance(templates, dict) else templates
+    values = dict.fromkeys(("slot", "domain", "old", "new", "other", "value", "it"), "x")
+    for template in templates:
+        assert not set(phrasing.one_of([template], random.Random(seed), *"abc", **values)) & set("(|){}")
+
+
+def test_a_drill_begins_as_its_dialogue_does_and_changes_only_what_its_acts_inform():
+    for drill in varied(100, which=1, drills=1):
+        assert drill[0] == STAYS[0].turns[0]
+        for last, turn in pairwise(drill):
+            changed = {key for key, _ in turn.state.items() ^ last.state.items()}
+            assert turn in STAYS[0].turns or changed <= {(act.domain, act.slot) for act in turn.acts}
+
+
+def test_a_contrast_adds_an_unwanted_value_and_keeps_the_labels():
+    augmentation = Augmentation(contrasts=1)
+    augmentation.prepare(SCHEMA, ORDERS)
+    contrasted = [augmentation(ORDERS[0], random.Random(seed))[0].turns for seed in range(20)]
+    assert len({tuple(turn.user for turn in turns) for turns in contrasted}) > 5
+    assert all([turn.state for turn in turns] == [turn.state for turn in ORDERS[0].turns] for turns in contrasted)
+
+
+def test_a_users_clause_is_reused_only_if_it_tells_its_slot():
+    start, end = ("train", "departure"), ("train", "destination")
+    said = {start: ("I leave from ely", "It is ely"), end: ("Yes, I go to ely, thanks", "It is ely")}
+    dialogues = [Dialogue("", (Turn("", words, {key: "ely"}),)) for key in said for words in said[key]] * 3
+    clauses = Wordings(dialogues).clauses
+    assert (set(clauses[start]), set(clauses[end])) == ({("i leave from", "")}, {("i go to", "")})
 
 
 def test_a_reference_takes_the_other_slots_value():

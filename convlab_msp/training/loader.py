@@ -92,7 +92,7 @@ class DialogueLoader(DataLoader):
     def _dialogues(self, epoch: int, rng: random.Random) -> list[Dialogue]:
         dialogues = [dialogue_of(instance) for instance in self._instances]
         if self._augmentation:
-            dialogues = [self._augmentation(dialogue, rng) for dialogue in dialogues]
+            dialogues = [varied for dialogue in dialogues for varied in self._augmentation(dialogue, rng)]
         first = epoch * self._extra_per_epoch
         return dialogues + [
             dialogue_of(self._extra[(first + n) % len(self._extra)]) for n in range(self._extra_per_epoch)

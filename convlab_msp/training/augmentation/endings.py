@@ -2,10 +2,12 @@
 
 import random
 import re
+from dataclasses import replace
 
-from convlab_msp.dialogue import DONTCARE, Act, Dialogue, SlotKey, Turn, new_labels
+from convlab_msp.dialogue import DONTCARE, Dialogue, SlotKey, Turn, new_labels
 from convlab_msp.training.augmentation import phrasing
 from convlab_msp.training.augmentation.known_values import KnownValues
+from convlab_msp.training.augmentation.moves import Scene, in_one_breath
 from convlab_msp.values.matching import whole_phrases
 
 
@@ -19,65 +21,30 @@ def second_thought(dialogue: Dialogue, known: KnownValues, rng: random.Random) -
     if not wishes:
         return turns
     number, slot, old = rng.choice(wishes)
-    first_words = _own_words(turns[number], slot.key, old)
     later = [n for n in range(number + 1, len(turns)) if (turns[n].state or {}).get(slot.key) == old]
-    belated = bool(later) and rng.random() < 0.3
-    number = rng.choice(later) if belated else number
-    state = turns[number].state or {}
-    rivals = [key for key in state if (belated or key[0] == slot.domain) and known.alike(key, slot)]
-    elsewhere = any(key[0] != slot.domain for key in rivals)
-    new = rng.choice(slot.values or known.labels[slot.key])
-    if slot.yes_or_no or new == old or rng.random() < 0.15:
-        new, words = DONTCARE, phrasing.withdrawal(slot, old, elsewhere, rng)
-    elif first_words and not elsewhere and not belated and rng.random() < 0.4:
-        words = phrasing.said_again(whole_phrases([old]).sub(lambda _: new, first_words), rng)
-    else:
-        words = phrasing.correction(slot, old, new, bool(rivals) or belated, elsewhere, rng)
-    # It comes in the same breath, as the answer to the system's next turn, or beside the user's own answer.
-    turn, following = turns[number], turns[number + 1 : number + 2]
-    if following and rng.random() < 0.85:
-        after, number = following[0], number + 1
-        changed = {key for key, _ in (after.state or {}).items() ^ state.items()}
-        if rng.random() < 0.4 and all(key[0] == slot.domain and key != slot.key for key in changed):
-            turn = after
-        else:
-            turn = Turn(rng.choice((after.system, after.system, phrasing.check(slot, old, rng), "")), "", state)
-    acts = _informs(slot.key) if not turn.user else None
-    last = Turn(turn.system, f"{turn.user} {words}".strip(), (turn.state or {}) | {slot.key: new}, acts)
-    return (*turns[:number], last)
-
-
-def _own_words(turn: Turn, key: SlotKey, label: str) -> str | None:
-    """The clause in which the user said a label, or else the words next to it, so that no other value is among them."""
-    others = [value.lower() for other, value in (turn.state or {}).items() if other != key]
-    said = whole_phrases([label]).pattern
-    for pattern in (rf"[^.,?!]*{said}[^.,?!]*", rf"(?:\w+ ){{1,2}}{said}(?: [a-z]{{5,}})?"):
-        found = re.search(pattern, turn.user, re.IGNORECASE)
-        if found and not any(value in found[0].lower() for value in others):
-            return found[0].strip()
-    return None
+    # It comes in the same breath or in the next turn, or else much later.
+    number = rng.choice([number, *later[:1] * 3, *rng.sample(later, min(2, len(later)))])
+    domains = [key[0] for n, key, _ in new_labels(dialogue) if n <= number]
+    turn = Scene(turns[number].state or {}, domains[-1], known, rng).second_thought(slot)
+    if number + 1 < len(turns) and rng.random() < 0.5:
+        return (*turns[: number + 1], replace(turn, system=turns[number + 1].system))
+    return (*turns[:number], in_one_breath(turns[number], turn))
 
 
 def offer(dialogue: Dialogue, known: KnownValues, rng: random.Random) -> tuple[Turn, ...]:
     turns = dialogue.turns
     taken = [
-        (number, key)
+        (number, key, label)
         for number, key, label in new_labels(dialogue)
         if number and key in known.offered and label.lower() in turns[number].system.lower()
         if not any(label.lower() in f"{turn.system} {turn.user}".lower() for turn in turns[:number])
     ]
     if not taken:
         return turns
-    number, key = rng.choice(taken)
-    state, ending = turns[number - 1].state or {}, list(turns[:number])
-    if rng.random() < 0.3:
-        ending.append(Turn(turns[number].system, phrasing.refusal(1, rng), state, ()))
-    names = list(dict.fromkeys(rng.choices(known.labels[key], k=rng.choice((1, 2, 2, 3)))))
-    offered = phrasing.offer(names, rng)
-    if rng.random() < 0.25:
-        return (*ending, Turn(offered, phrasing.refusal(len(names), rng), state, ()))
-    pick = rng.randrange(len(names))
-    return (*ending, Turn(offered, phrasing.acceptance(names, pick, rng), state | {key: names[pick]}, _informs(key)))
+    number, key, label = rng.choice(taken)
+    scene = Scene(turns[number - 1].state or {}, key[0], known, rng)
+    refused = [scene.refusal(turns[number].system, [label])] if rng.random() < 0.4 else []
+    return (*turns[:number], *refused, scene.offer(known.schema[key]))
 
 
 def reference(dialogue: Dialogue, known: KnownValues, rng: random.Random) -> tuple[Turn, ...]:
@@ -105,7 +72,3 @@ def _lenders(last: Turn, turn: Turn, sources: tuple[SlotKey, ...]) -> dict[SlotK
     held = last.state or {}
     taken = {DONTCARE, *(label for _, label in (turn.state or {}).items() - held.items())}
     return {source: held[source] for source in sources if source in held and held[source] not in taken}
-
-
-def _informs(key: SlotKey) -> tuple[Act, ...]:
-    return (Act("inform", *key),)

@@ -2,55 +2,69 @@
 
 import random
 from collections.abc import Sequence
+from functools import cache
 
+from tokenizers import Tokenizer
+
+from convlab_msp.resources import BUNDLED_TRACKER
+from convlab_msp.storage import TOKENIZER
 from convlab_msp.values.numbers import in_words
 
 _SYLLABLES = (
     "al an ar bel bor bro cal cor dal den dra el fen for gal gre hal har in is jas kel kir lan lo mar mel mon nor "
     "o or pel qui ra ril ros sal sen ta ter thor u val ver wen wick yar zan ton ford by ham ley mouth"
 ).split()
-_WORDS = (
-    "amber anchor apple autumn badger birch bridge candle cedar copper coral crane crescent crown ember falcon fern "
-    "fox glass granite green harbour hazel hill ivy juniper lantern lark lemon little maple marble meadow mill moon "
-    "moss oak old olive orchard otter pearl pepper pine red river robin rose salt silver spring stone sun swan "
-    "thistle velvet white wild willow winter wren "
-    "angel army beast black blood boy brave broken brother captain children city cold dance dark daughter dawn dead "
-    "doctor dog dream edge empire end eye fall family fast father final fire forest friend game garden ghost girl "
-    "good great happy heart heaven hero hidden home hunter ice iron island journey king kingdom lady land last "
-    "legend life light long lost love lucky magic man memory mother mountain new ocean party perfect planet power "
-    "queen rain return rising road run sea secret shadow silent sister sky sleep small song space spirit storm story "
-    "strange street summer sweet thief tiger trouble true war water way wedding wind wolf woman wonder world young "
-    "alice anna bruno carlos clara daniel elena frank george hugo jack julia leo lucy marco maria max nina oscar "
-    "paul rita sam sofia tom victor"
-).split()
-_LINKS = "of|of the|and|and the|in the|on the|at the|to|from|for|with|who|that|is|was|without|under the|my|no".split(
-    "|"
-)
-_ARTICLES = ("the", "the", "a", "my", "all the", "when", "how to", "we are", "i am")
+_LINKS = ("of", "of the", "and", "and the", "in the", "on the", "at the", "to", "from", "for", "with", "who", "is", "a")
+_COMMONEST = 250
+"""So many of the vocabulary's first words are mostly grammar, and no names."""
+
+
+@cache
+def _english() -> list[str]:
+    """The whole words of the bundled tracker's vocabulary, the commonest first."""
+    vocabulary = Tokenizer.from_file(str(BUNDLED_TRACKER / TOKENIZER)).get_vocab()
+    words = sorted(vocabulary, key=vocabulary.__getitem__)
+    return [word for word in words if word.isascii() and word.isalpha() and len(word) > 1]
 
 
 def name(like: str, known: Sequence[str], choices: Sequence[str], rng: random.Random) -> str:
-    """A new value of about the length of `like`. It may extend a known one, end as one does ("... hotel"), or contain
-    one of `choices`, which are other slots' values."""
-    length = len(like.split())
-    if length > 1 and rng.random() < 0.15:
-        return " ".join([rng.choice(known), *(_word(0.6, rng) for _ in range(rng.randint(1, 2)))])
-    ending = rng.choice(known).split()[1:][-1:] if length > 1 and rng.random() < 0.5 else []
+    """A new value. It may extend a known one, end as one does ("... hotel"), contain one of `choices`, which are other
+    slots' values, or be a whole phrase, as titles are. That is likelier where known values are phrases."""
+    model = rng.choice(known).split()
+    length = rng.choice((len(like.split()), len(model)))
+    phrase = len(model) > 3 or not set(model).isdisjoint(("the", *_LINKS))
+    if rng.random() < (0.35 if phrase else 0.03 * (len(model) - 1)):
+        return _title(rng)
+    if length > 1 and rng.random() < 0.12:
+        return " ".join([*model, *(_word(0.6, rng) for _ in range(rng.randint(1, 2)))])
+    ending = model[1:][-1:] if length > 1 and rng.random() < 0.5 else []
     count = max(1, min(length, 4) - len(ending) + rng.choice((0, 0, 0, 1)))
-    words = [_word(0.7 if length > 1 else 0.25, rng) for _ in range(count)]
+    words = [_word(0.7 if length > 1 else 0.4, rng) for _ in range(count)]
     if choices and count + len(ending) > 1 and rng.random() < 0.3:
         words[rng.randrange(count)] = rng.choice(choices)
     if count > 1 and rng.random() < 0.05:
         words[rng.choice((0, -1))] = str(rng.randint(2, 99))
-    if count > 1 and rng.random() < 0.15 * count:
+    if count > 1 and rng.random() < 0.1 * count:
         words.insert(rng.randrange(1, count), rng.choice(_LINKS))
-    if count > 1 and rng.random() < sum(value.lower().startswith(("the ", "a ")) for value in known) / len(known):
-        words.insert(0, rng.choice(_ARTICLES))
-    return " ".join(words + ending)
+    return " ".join([*model[:1] * (model[0].lower() in ("the", "a")), *words, *ending])
+
+
+def _title(rng: random.Random) -> str:
+    words = [_word(0.9, rng) for _ in range(rng.choice((1, 2, 2, 2, 3, 3)))]
+    for _ in range(rng.choice((0, 1, 1, 2, 3))):
+        grammar = rng.choice(_LINKS) if rng.random() < 0.5 else _english()[int(_COMMONEST ** rng.random()) - 1]
+        words.insert(rng.randrange(min(1, len(words) - 1), len(words)), grammar)
+    if rng.random() < 0.15:
+        words.insert(rng.choice((0, len(words))), str(int(10 ** rng.uniform(0.3, 2.5))))
+    if rng.random() < 0.35:
+        words.insert(0, rng.choice(("the", "the", "a", _english()[rng.randrange(_COMMONEST)])))
+    return " ".join(words)
 
 
 def _word(real: float, rng: random.Random) -> str:
-    return rng.choice(_WORDS) if rng.random() < real else "".join(rng.choices(_SYLLABLES, k=rng.choice((2, 2, 3))))
+    if rng.random() < real:
+        return _english()[int(_COMMONEST * (len(_english()) / _COMMONEST) ** rng.random()) - 1]
+    return "".join(rng.choices(_SYLLABLES, k=rng.choice((2, 2, 3))))
 
 
 def number(rng: random.Random) -> tuple[str, str]:

@@ -4,8 +4,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from convlab_msp.dialogue import Dialogue, SlotKey, new_labels
+from convlab_msp.dialogue import DONTCARE, Dialogue, SlotKey, new_labels
 from convlab_msp.schema import Schema, Slot
+from convlab_msp.training.augmentation.wordings import Wordings
 from convlab_msp.values.matching import whole_phrases
 
 
@@ -21,6 +22,18 @@ class KnownValues:
                     self.labels[key].append(label.split("|")[0])
                     turn = dialogue.turns[number]
                     offers[key] += label.lower() in turn.system.lower() and label.lower() not in turn.user.lower()
+        self.wordings = Wordings(dialogues)
+        waived = Counter(
+            key
+            for d in dialogues
+            for turn in d.turns[-1:]
+            for key, label in (turn.state or {}).items()
+            if label == DONTCARE
+        )
+        self.optional = {
+            key for key, labels in self.labels.items() if waived[key] >= 0.01 * len(labels) or schema[key].yes_or_no
+        }
+        """The slots that people may have no preference about."""
         texts = [key for key in self.labels if schema[key].kind == "text"]
         self.numeric = {key for key in texts if sum(map(_has_digit, self.labels[key])) > 0.3 * len(self.labels[key])}
         self.offered = {key for key in texts if offers[key] >= 0.1 * len(self.labels[key])}
@@ -29,9 +42,11 @@ class KnownValues:
         self.names = {name: key for (name, key), count in counts.items() if count >= 3 and len(name) >= 6}
         self.any_name = whole_phrases(self.names) if self.names else re.compile("(?!)")
 
+        self._distinct = {key: set(self.labels[key]) for key in schema.index}
+
     def alike(self, key: SlotKey, slot: Slot) -> bool:
         """Whether a value alone could be taken for either slot's."""
-        return key != slot.key and len(set(self.labels[key]) & set(self.labels[slot.key])) > 1
+        return key != slot.key and key in self.schema and len(self._distinct[key] & self._distinct[slot.key]) > 1
 
     def choices_beside(self, key: SlotKey) -> list[str]:
         """Values of the domain's other slots, such as areas, which a name may contain."""

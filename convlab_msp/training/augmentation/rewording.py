@@ -6,8 +6,8 @@ import string
 from collections import Counter
 from dataclasses import replace
 
-from convlab_msp.dialogue import DONTCARE, Dialogue, Turn
-from convlab_msp.training.augmentation import inventing
+from convlab_msp.dialogue import DONTCARE, Dialogue, Turn, new_labels
+from convlab_msp.training.augmentation import inventing, phrases, phrasing
 from convlab_msp.training.augmentation.known_values import KnownValues
 from convlab_msp.values.matching import whole_phrases
 from convlab_msp.values.renaming import renamed
@@ -16,8 +16,33 @@ from convlab_msp.values.times import CLOCK
 _SHORTHAND = {
     "please": "pls", "you": "u", "people": "ppl", "thanks": "thx", "and": "n", "with": "w/", "about": "abt",
     "are": "r", "want to": "wanna", "going to": "gonna", "i need": "need", "i am": "im", "i would like": "want",
+    "looking": "lookin", "the": "teh", "tomorrow": "tmrw", "something": "smth", "because": "cuz", "around": "arnd",
 }  # fmt: skip
 _LONGHAND = whole_phrases(_SHORTHAND)
+_SENTENCE_END = re.compile(r"[.?!](?!\w)|$")
+
+
+def contrast(dialogue: Dialogue, known: KnownValues, rng: random.Random) -> tuple[Turn, ...]:
+    turns = dialogue.turns
+    said = [
+        (number, key, found)
+        for number, key, label in new_labels(dialogue)
+        if key in known.schema and not known.schema[key].yes_or_no and label.lower() in turns[number].user.lower()
+        if len(found := list(whole_phrases([label]).finditer(turns[number].user))) == 1
+    ]
+    if not said:
+        return turns
+    number, key, [value] = rng.choice(said)
+    user, other = turns[number].user, rng.choice(known.labels[key])
+    if other in (turns[number].state or {}).values():
+        return turns
+    if rng.random() < 0.5:
+        words = phrasing.one_of(phrases.BEFORE_THE_RIGHT_VALUE, rng, other=other, value=value[0])
+        user = user[: value.start()] + words + user[value.end() :]
+    else:
+        stop = next(_SENTENCE_END.finditer(user, value.end())).start()
+        user = user[:stop] + phrasing.one_of(phrases.AFTER_THE_RIGHT_VALUE, rng, other=other) + user[stop:]
+    return (*turns[:number], replace(turns[number], user=user), *turns[number + 1 :])
 
 
 def new_values(dialogue: Dialogue, known: KnownValues, rng: random.Random) -> tuple[Turn, ...]:
@@ -48,13 +73,13 @@ def new_values(dialogue: Dialogue, known: KnownValues, rng: random.Random) -> tu
 
 
 def careless_typing(dialogue: Dialogue, known: KnownValues, rng: random.Random) -> tuple[Turn, ...]:
-    slips, bare, terse = rng.uniform(0.02, 0.2), rng.random() < 0.6, rng.random() < 0.3
+    slips, bare, terse = rng.choice((0.04, 0.1, 0.2, 0.35)), rng.random() < 0.6, rng.random() < 0.3
 
     values = {word for turn in dialogue.turns for label in (turn.state or {}).values() for word in label.split()}
 
     def word_typed(word: re.Match[str]) -> str:
         # Slips in values teach the most.
-        return _slip(word[0], rng) if rng.random() < slips * (3 if word[0].lower() in values else 1) else word[0]
+        return _slip(word[0], rng) if rng.random() < slips * (2.5 if word[0].lower() in values else 1) else word[0]
 
     def typed(text: str) -> str:
         text = _LONGHAND.sub(lambda match: _SHORTHAND.get(match[0].lower(), match[0]), text) if terse else text
@@ -65,8 +90,9 @@ def careless_typing(dialogue: Dialogue, known: KnownValues, rng: random.Random) 
 
 
 def _slip(word: str, rng: random.Random) -> str:
-    """A letter after the first is dropped, doubled, swapped with the next, or replaced."""
+    """A letter after the first is dropped, doubled, swapped with the next, or replaced. A long word may have two."""
+    word = _slip(word, rng) if len(word) > 7 and rng.random() < 0.25 else word
     place = rng.randrange(1, len(word))
     before, letter, after = word[:place], word[place], word[place + 1 :]
     other = rng.choice("aeiou" if letter in "aeiou" else string.ascii_lowercase)
-    return before + rng.choice((after, letter * 2 + after, after[:1] + letter + after[1:], other + after))
+    return before + rng.choice((after, after, letter * 2 + after, after[:1] + letter + after[1:], other + after))

@@ -5,6 +5,7 @@ import random
 from convlab_msp.dialogue import Dialogue, Turn
 from convlab_msp.training.augmentation import phrasing
 from convlab_msp.training.augmentation.known_values import KnownValues
+from convlab_msp.training.augmentation.moves import in_one_breath
 
 
 def run_together(dialogue: Dialogue, known: KnownValues, rng: random.Random) -> tuple[Turn, ...]:
@@ -13,10 +14,8 @@ def run_together(dialogue: Dialogue, known: KnownValues, rng: random.Random) -> 
     if not places:
         return turns
     number = rng.choice(places)
-    first, second = turns[number - 1 : number + 1]
-    acts = None if first.acts is None or second.acts is None else first.acts + second.acts
     # What follows may refer to the system's dropped words, so the dialogue ends here.
-    return (*turns[: number - 1], Turn(first.system, f"{first.user} {second.user}", second.state, acts))
+    return (*turns[: number - 1], in_one_breath(turns[number - 1], turns[number]))
 
 
 def _stands_alone(last: Turn, turn: Turn) -> bool:

@@ -1,0 +1,49 @@
+"""Short dialogues that are nearly all practice: a real beginning, and then a few written exchanges."""
+
+import random
+from dataclasses import replace
+
+from convlab_msp.dialogue import DONTCARE, Dialogue, Turn, new_labels
+from convlab_msp.schema import Slot
+from convlab_msp.training.augmentation import phrases, phrasing
+from convlab_msp.training.augmentation.known_values import KnownValues
+from convlab_msp.training.augmentation.moves import Scene, in_one_breath
+
+
+def drill(dialogue: Dialogue, known: KnownValues, rng: random.Random) -> tuple[Turn, ...]:
+    begun = {number: key[0] for number, key, _ in new_labels(dialogue) if key in known.schema}
+    if not begun:
+        return ()
+    last = list(begun)[min(len(begun) - 1, int(rng.expovariate(1.2)))]
+    turns = list(dialogue.turns[: last + 1])
+    for _ in range(rng.randint(2, 4)):
+        if turn := _exchange(Scene(turns[-1].state or {}, begun[last], known, rng)):
+            turns.append(turn)
+    return tuple(turns)
+
+
+def _exchange(scene: Scene) -> Turn | None:
+    rng, known = scene.rng, scene.known
+    own = [slot for slot in known.schema.slots if slot.domain == scene.domain and known.labels[slot.key]]
+    held = [
+        slot for slot in own if scene.state.get(slot.key, DONTCARE) != DONTCARE and "|" not in scene.state[slot.key]
+    ]
+    empty = [slot for slot in own if slot.key not in scene.state and not slot.yes_or_no]
+    offered = [slot for slot in empty if slot.key in known.offered]
+
+    def remarked(slot: Slot) -> Turn:
+        remark = phrasing.about(slot, phrases.REMARKS, rng, old=scene.state[slot.key])
+        return scene.second_thought(slot, remark if rng.random() < 0.8 and not slot.yes_or_no else "")
+
+    def answered(slot: Slot) -> Turn:
+        turn = scene.answer(slot)
+        if held and rng.random() < 0.55:
+            return in_one_breath(turn, replace(scene, state=turn.state or {}).second_thought(rng.choice(held)))
+        return turn
+
+    moves = [(remarked, held, 3), (scene.check, held, 1.5), (scene.suggestion, held, 1), (answered, empty, 4)]
+    moves = [move for move in (*moves, (scene.offer, offered, 4)) if move[1]]
+    if not moves:
+        return None
+    [(move, slots, _)] = rng.choices(moves, [weight for _, _, weight in moves])
+    return move(rng.choice(slots))
