@@ -1,4 +1,4 @@
-// The tracker that ships in the package: the fast recipe on MultiWOZ 2.1, with simulated dialogues for the user's acts.
+// The fast recipe on MultiWOZ 2.1, with simulated dialogues for the user's acts: the bundled tracker's first stage.
 (import 'fast.libsonnet') + (import 'multiwoz.libsonnet') + {
   data_loader+: {
     augmentation: { new_values: 0.1, second_thoughts: 0.08, asides: 0.03, short_endings: 0.7 },

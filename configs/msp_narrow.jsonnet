@@ -1,5 +1,4 @@
-// The tracker that ships in the package: the result of msp_fast.jsonnet, narrowed for speed and trained on.
-// convlab_msp/bundled/MODEL_CARD.md has the commands.
+// The bundled tracker's second stage: the result of msp_fast.jsonnet, with half its feed-forward units, trained on.
 (import 'msp_fast.jsonnet') + {
   model+: {
     encoder: 'runs/narrow',

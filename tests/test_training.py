@@ -11,13 +11,11 @@ from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
 from allennlp.models import load_archive
 from allennlp.training import TrainerCallback
-from transformers import BertConfig
 
 from convlab_msp import Tracker
 from convlab_msp.corpora.reading import read_dialogues
 from convlab_msp.corpora.schema_inference import infer_schema
 from convlab_msp.dialogue import Dialogue, Turn
-from convlab_msp.msp.network.encoder import Layer
 from tests.conftest import PIZZA, ROOT
 
 CONFIGS = sorted(str(path.relative_to(ROOT / "configs")) for path in (ROOT / "configs").rglob("*.jsonnet"))
@@ -197,13 +195,30 @@ def test_training_starts_from_a_saved_trackers_weights(train, tiny, cli, tmp_pat
     torch.testing.assert_close(second.state_dict(), first.state_dict(), atol=tolerance, rtol=0)
 
 
-def test_narrowing_drops_the_units_that_add_least():
-    narrow = runpy.run_path(ROOT / "scripts/narrow_tracker.py")["narrow"]
+def test_narrowing_drops_the_inputs_that_add_least():
+    refit = runpy.run_path(ROOT / "scripts/narrow_tracker.py")["refit"]
     torch.manual_seed(0)
-    layer = Layer(BertConfig(hidden_size=16, num_attention_heads=2, intermediate_size=64), 0).requires_grad_(False)
-    layer.narrow.weight[:, ::2] *= 0.01
-    tokens = torch.randn(1, 500, 16)
-    before, _ = layer(tokens, None, ())
-    assert narrow(layer, tokens[0], 32) < 0.005
-    assert layer.widen.weight.shape == (32, 16)
-    torch.testing.assert_close(layer(tokens, None, ())[0], before, atol=0.02, rtol=0)
+    linear, given = torch.nn.Linear(32, 8).requires_grad_(False), torch.randn(500, 32)
+    linear.weight[:, 8:24] *= 0.01
+    before = linear(given)
+    kept = refit(linear, given, before, groups=2, size=8)
+    assert sorted(kept.tolist()) == [*range(8), *range(24, 32)]
+    torch.testing.assert_close(linear(given[:, kept]), before, atol=0.02, rtol=0)
+
+
+def test_a_narrowed_tracker_tracks_and_trains_on(train, tiny, tmp_path, monkeypatch):
+    first, folder = train("quickstart.jsonnet", tiny)
+    options = f"--data {PIZZA / 'train.jsonl'} --dialogues 10 --units 48 --heads 1".split()
+    monkeypatch.setattr(sys, "argv", ["", str(folder / "model.tar.gz"), str(tmp_path), *options])
+    with torch.enable_grad():
+        runpy.run_path(ROOT / "scripts/narrow_tracker.py", run_name="__main__")
+    still = {"model.encoder": str(tmp_path), "trainer.optimizer.lr": 0, "trainer.optimizer.parameter_groups": None}
+    second, _ = train("quickstart.jsonnet", tiny | still)
+    layer = second.network.encoder.layers[1]
+    assert (layer.join.weight.shape, layer.narrow.weight.shape) == ((32, 16), (32, 48))
+    # The head that is left keeps its own slope.
+    head = [
+        weights.equal(layer.project.weight[:16]) for weights in first.network.encoder.layers[1].project.weight.split(16)
+    ]
+    assert second.network.encoder.slopes[1] == first.network.encoder.slopes[1, head.index(True)]
+    assert states(Tracker.load(tmp_path), DEV[:2]) == states(second.eval().tracker, DEV[:2])

@@ -16,7 +16,7 @@ from convlab_msp.dialogue import Dialogue
 from convlab_msp.msp.model import MSP
 from convlab_msp.msp.network.act_head import ActHead
 from convlab_msp.msp.network.attentive_heads import AttentiveHeads
-from convlab_msp.msp.network.encoder import Encoder
+from convlab_msp.msp.network.encoder import Encoder, head_size
 from convlab_msp.msp.network.export import export_graph
 from convlab_msp.msp.network.loss import LossWeights
 from convlab_msp.msp.network.network import TorchNetwork
@@ -83,7 +83,7 @@ class MSPModel(TrackerModel):
             raise ConfigurationError(
                 f"{encoder} reads at most {config.max_position_embeddings} tokens; lower the window"
             )
-        self._shape = {name: getattr(config, name) for name in _ENCODER_SHAPE}
+        self._shape = {name: getattr(config, name) for name in _ENCODER_SHAPE} | {"head_size": head_size(config)}
         names = [Segmenter(tokenizer, settings).pieces(" ".join(slot.key)) for slot in inventory.schema.slots]
         self.network = TorchNetwork(
             Encoder(config, settings.turn_causal, local_layers, dropout),

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from convlab_msp.msp.network.encoder import attend, split_heads
-from convlab_msp.msp.network.heads import Heads, Question, fuse_pool, gather_pool, score_pool
+from convlab_msp.msp.network.heads import Heads, Pool, Question
 from convlab_msp.msp.pool import SETTLED
 from convlab_msp.msp.settings import GATES, Settings
 from convlab_msp.msp.tensors import LOW
@@ -16,6 +16,13 @@ WIDTH, EDGE_WIDTH, READERS, NEIGHBOUR_HEADS = 256, 128, 8, 4
 
 def _feed_forward() -> nn.Module:
     return nn.Sequential(nn.Linear(WIDTH, 2 * WIDTH), nn.GELU(), nn.Linear(2 * WIDTH, WIDTH))
+
+
+def _for_each_slot(by_turn: Tensor, slots: int) -> Tensor:
+    """(..., T, L) to (..., T * S, L). A single turn is left to broadcast."""
+    if int(by_turn.size(-2)) == 1:
+        return by_turn
+    return by_turn.unsqueeze(-2).expand(*by_turn.shape[:-1], slots, -1).flatten(-3, -2)
 
 
 class AttentiveHeads(Heads):
@@ -61,30 +68,31 @@ class AttentiveHeads(Heads):
         values = self.value(functional.layer_norm(question.values, (width,))) + self.age(question.ages)
         own, entry = (values * (question.sources[..., :1] >= 0)).chunk(2, -1)  # (B, T, S, W)
         is_own = question.sources == torch.arange(slots, device=slot.device).unsqueeze(-1)
-        pool = gather_pool(entry + as_source, question.sources) + is_own.unsqueeze(-1) * self.own_entry
+        entry = entry + as_source
+        pool = Pool(torch.cat([entry, entry + self.own_entry], 2), question.sources + is_own * slots)
 
         # Each slot looks over the window with a query made of itself, the turn and its last value.
-        distance = question.distance.unsqueeze(2).expand(-1, -1, slots, -1).flatten(1, 2)  # (B, T * S, L)
-        hidden, age = (distance < 0) * LOW, distance.clamp(min=0).log1p()
+        hidden, age = (question.distance < 0) * LOW, question.distance.clamp(min=0).log1p()  # (B, T, L)
         state = self.norms[0](slot + self.summary(question.summary).unsqueeze(2) + own).reshape(flat)
-        bias = hidden.unsqueeze(1) - self.reach * age.unsqueeze(1)
+        bias = _for_each_slot(hidden.unsqueeze(1) - self.reach * age.unsqueeze(1), slots)
         state = self.norms[1](state + self.heard(attend(split_heads(self.query(state), READERS), keys, contents, bias)))
         state = self.norms[2](state + self.think[0](state))
 
-        prior = hidden - self.recency * age
+        prior = _for_each_slot(hidden - self.recency * age, slots)
         from_start, from_end = (self.edges(state) * EDGE_WIDTH**-0.5).chunk(2, -1)
         start = (from_start @ starts.transpose(1, 2)).float() + prior  # (B, T * S, L)
         end = (from_end @ ends.transpose(1, 2)).float() + prior
 
         # The gate then sees the words that it would copy, the pool, and what the other slots have found.
         pointed = (start.softmax(-1).to(contents.dtype).unsqueeze(1) @ contents).transpose(1, 2).reshape(flat)
-        fused = fuse_pool(self.fuse(state).reshape(by_turn) * WIDTH**-0.5, pool, question.sources)
+        fused = pool.fuse(self.fuse(state).reshape(by_turn) * WIDTH**-0.5)
         state = self.norms[3](state + self.pointed(pointed) + fused.reshape(flat)).reshape(-1, slots, WIDTH)
         asking, offering, offered = split_heads(self.neighbours(state), 3 * NEIGHBOUR_HEADS).split(NEIGHBOUR_HEADS, 1)
         state = state + self.from_neighbours(attend(asking, offering, offered, None))
         state = self.norms[4](state + self.think[1](state)).reshape(by_turn)
 
-        pointer = score_pool(self.point(state) * WIDTH**-0.5, pool, question.sources)
-        choice = (state.unsqueeze(-2) * self.choices[self.choice_ids]).sum(-1) + self.impossible_choices
+        pointer = pool.score(self.point(state) * WIDTH**-0.5)
+        by_slot = state.reshape(-1, slots, WIDTH).transpose(0, 1) @ self.choices[self.choice_ids].transpose(1, 2)
+        choice = by_slot.transpose(0, 1).reshape(rows, -1, *self.choice_ids.shape) + self.impossible_choices
         by_token = (rows, state.size(1), slots, -1)
         return self.gate(state), pointer, choice, start.reshape(by_token), end.reshape(by_token)

@@ -1,6 +1,6 @@
 """A BERT encoder that reads the whole history at once, or turn-causally with a cache."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import cast
 
 import torch
@@ -34,13 +34,18 @@ def extended(past: Sequence[Tensor], new: Sequence[Tensor]) -> list[Tensor]:
     return [torch.cat(pair, -2) for pair in zip(past, new, strict=True)] if past else list(new)
 
 
+def head_size(config: BertConfig) -> int:
+    """A narrowed encoder has lost some heads, so the rest no longer add up to its width."""
+    return getattr(config, "head_size", config.hidden_size // config.num_attention_heads)
+
+
 class Layer(nn.Module):
     def __init__(self, config: BertConfig, dropout: float) -> None:
         super().__init__()
         width = config.hidden_size
         self.heads = config.num_attention_heads
-        self.project = nn.Linear(width, 3 * width)
-        self.join = nn.Linear(width, width)
+        self.project = nn.Linear(width, 3 * self.heads * head_size(config))
+        self.join = nn.Linear(self.heads * head_size(config), width)
         self.widen = nn.Linear(width, config.intermediate_size)
         self.narrow = nn.Linear(config.intermediate_size, width)
         self.norms = nn.ModuleList(nn.LayerNorm(width, config.layer_norm_eps) for _ in range(2))
@@ -76,8 +81,6 @@ class Encoder(nn.Module):
     """With `turn_causal`, a token sees its own segment and earlier ones, and each head subtracts its own multiple of
     log(1 + distance in segments). The lowest `local_layers` see their own segment alone, and so need no cache."""
 
-    slopes: Tensor
-
     def __init__(self, config: BertConfig, turn_causal: bool, local_layers: int = 0, dropout: float = 0.1) -> None:
         super().__init__()
         width = config.hidden_size
@@ -89,31 +92,35 @@ class Encoder(nn.Module):
         self.norm = nn.LayerNorm(width, config.layer_norm_eps)
         self.dropout = nn.Dropout(dropout)
         self.layers = nn.ModuleList(Layer(config, dropout) for _ in range(config.num_hidden_layers))
-        self.register_buffer("slopes", torch.logspace(3, -2, config.num_attention_heads, base=2).view(-1, 1, 1))
+        # Each layer has its own, because narrowing keeps other heads in each.
+        slopes = torch.logspace(3, -2, config.num_attention_heads, base=2).repeat(len(self.layers), 1)
+        self.slopes = nn.Parameter(slopes, requires_grad=False)
 
     def forward(self, text: Text, past: Sequence[Tensor] = ()) -> tuple[Tensor, list[Tensor]]:
         """The new tokens' vectors (B, N, H), and the keys and values of the layers that look back."""
         tokens = self.words(text.ids) + self.speakers(text.speakers) + self.positions(text.positions)
         tokens = self.dropout(self.norm(tokens))
-        local, wide = self._biases(text, stepping=bool(past))
         cache: list[Tensor] = []
-        for depth, layer in enumerate(self.layers):
+        for depth, (layer, bias) in enumerate(zip(self.layers, self._biases(text, bool(past)), strict=True)):
             looks_back = self.turn_causal and depth >= self.local_layers
-            tokens, kept = (
-                layer(tokens, wide, past[len(cache) : len(cache) + 2]) if looks_back else layer(tokens, local, ())
-            )
+            tokens, kept = layer(tokens, bias, past[len(cache) : len(cache) + 2] if looks_back else ())
             cache += kept if looks_back else []
         return tokens, cache
 
-    def _biases(self, text: Text, stepping: bool) -> tuple[Tensor | None, Tensor | None]:
+    def _biases(self, text: Text, stepping: bool) -> Iterator[Tensor | None]:
+        """What each layer adds to its attention scores."""
         keys = text.segments[:, None, None, :]  # (B, 1, 1, L)
         if not self.turn_causal:
-            return (keys == PADDING_SEGMENT) * LOW, None
-        # All the new tokens of a step are in one segment, so they share one row of the bias.
+            yield from [(keys == PADDING_SEGMENT) * LOW] * len(self.layers)
+            return
+        # All the new tokens of a step are in one segment, the last, so they share one row of the bias.
         queries = text.now if stepping else text.segments
         distance = (queries[:, None, :, None] - keys).float()  # (B, 1, N, L)
-        wide = -self.slopes * distance.clamp(min=0).log1p() + (distance < 0) * LOW
-        return None if stepping else (distance != 0) * LOW, wide
+        yield from [None if stepping else (distance != 0) * LOW] * min(self.local_layers, len(self.layers))
+        age, hidden = distance.clamp(min=0).log1p(), (distance < 0) * LOW
+        for depth in range(self.local_layers, len(self.layers)):
+            bias = -self.slopes[depth].view(-1, 1, 1) * age
+            yield bias if stepping else bias + hidden
 
     def freeze(self, layers: int) -> None:
         """Fixes the lowest layers and all below them, which spares their backward pass."""

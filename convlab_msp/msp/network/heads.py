@@ -35,19 +35,22 @@ class Heads(nn.Module):
         raise NotImplementedError
 
 
-def gather_pool(vectors: Tensor, sources: Tensor) -> Tensor:
-    """Each slot's pool from every slot's vector: (B, T, S, H) to (B, T, S, K, H), with zeros for empty entries."""
-    slots, size = int(sources.size(2)), int(sources.size(3))
-    # A product with one-hot rows has a faster gradient on CPU than indexing has.
-    picks = (sources.flatten(2).unsqueeze(-1) == torch.arange(slots, device=sources.device)).to(vectors.dtype)
-    return (picks @ vectors).reshape(sources.size(0), -1, slots, size, int(vectors.size(-1)))
+class Pool:
+    """Every slot's pool: `rows` (B, T, S, K) of `vectors` (B, T, V, H), or -1 where an entry is empty.
 
+    Scoring all the vectors and picking among the scores is cheaper than picking the vectors.
+    """
 
-def score_pool(query: Tensor, pool: Tensor, sources: Tensor) -> Tensor:
-    """Each entry's product with its slot's query: (B, T, S, K), masked where the entry is empty."""
-    return (pool * query.unsqueeze(-2)).sum(-1).float() + (sources < 0) * LOW
+    def __init__(self, vectors: Tensor, rows: Tensor) -> None:
+        self._vectors, self._rows = vectors, rows.clamp(min=0)
+        self._present, self._hidden = rows >= 0, (rows < 0) * LOW
 
+    def score(self, query: Tensor) -> Tensor:
+        """Each entry's product with its slot's query: (B, T, S, K), masked where the entry is empty."""
+        return (query @ self._vectors.transpose(-1, -2)).gather(-1, self._rows).float() + self._hidden
 
-def fuse_pool(query: Tensor, pool: Tensor, sources: Tensor) -> Tensor:
-    """The pool as one vector, weighted by attention (equation 1): (B, T, S, H). An empty pool gives zeros."""
-    return (score_pool(query, pool, sources).softmax(-1).unsqueeze(-1) * pool).sum(-2)
+    def fuse(self, query: Tensor) -> Tensor:
+        """Each pool as one vector, weighted by attention (equation 1): (B, T, S, H). An empty pool gives zeros."""
+        weights = self.score(query).softmax(-1) * self._present
+        picks = self._rows.unsqueeze(-1) == torch.arange(int(self._vectors.size(2)), device=query.device)
+        return (weights.unsqueeze(-1) * picks).sum(-2).to(self._vectors.dtype) @ self._vectors

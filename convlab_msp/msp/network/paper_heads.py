@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from convlab_msp.msp.network.heads import Heads, Question, fuse_pool, gather_pool, score_pool
+from convlab_msp.msp.network.heads import Heads, Pool, Question
 from convlab_msp.msp.settings import GATES, Settings
 from convlab_msp.msp.tensors import LOW
 from convlab_msp.schema import Schema
@@ -38,10 +38,10 @@ class PaperHeads(Heads):
 
     def forward(self, question: Question, read: list[Tensor]) -> tuple[Tensor, ...]:
         summary = question.summary.unsqueeze(2)  # (B, T, 1, H)
-        pool = gather_pool(question.values, question.sources)  # (B, T, S, K, H)
-        fused = fuse_pool(self.fused(question.slots + summary), pool, question.sources)  # Equation 1
+        pool = Pool(question.values, question.sources)
+        fused = pool.fuse(self.fused(question.slots + summary))  # Equation 1
         gate = self.type_of_hit(fused + summary)  # Equation 2
-        pointer = score_pool(self.mention(summary.expand_as(fused)), pool, question.sources)  # Equation 3
+        pointer = pool.score(self.mention(summary.expand_as(fused)))  # Equation 3
         choice = self.category(fused + summary) + self.impossible_choices  # Equation 4
         hidden = (question.distance < 0).unsqueeze(2) * LOW  # (B, T, 1, L)
         start, end = (read[0].transpose(1, 2).unsqueeze(1).float() + hidden).chunk(2, 2)  # Equations 6 and 7
