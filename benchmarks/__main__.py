@@ -1,7 +1,7 @@
 import importlib
 from argparse import ArgumentParser
 
-PARTS = ("turns", "commands", "corpus", "training", "simulation", "service")
+PARTS = ("turns", "generator", "commands", "corpus", "training", "simulation", "service")
 
 parser = ArgumentParser(prog="python -m benchmarks", description="Needs the multiwoz21 data set and idle cores.")
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}; by default all")

@@ -23,9 +23,9 @@ def run() -> None:
     tracker, dst = Tracker.load(), MSPTracker()
     # Blocks alternate, so that a change in the machine's speed falls on the baseline and every interface alike.
     live, agent, restored, bert = [], [], [], []
-    passes = _bert_passes()
+    passes = bert_passes()
     for number, block in enumerate(np.array_split(np.array(dialogues()[:DIALOGUES]), BLOCKS)):
-        live += [time for dialogue in block for time in _session_times(tracker, dialogue)]
+        live += [time for dialogue in block for time in session_times(tracker, dialogue)]
         agent += [time for dialogue in block for time in _dst_times(dst, dialogue, restore=False)]
         restored += [time for dialogue in block for time in _dst_times(dst, dialogue, restore=True)]
         bert += map(seconds, passes[number::BLOCKS])
@@ -38,7 +38,7 @@ def run() -> None:
     _long_session(tracker)
 
 
-def _session_times(tracker: Tracker, dialogue: Dialogue) -> list[float]:
+def session_times(tracker: Tracker, dialogue: Dialogue) -> list[float]:
     session = tracker.session()
     return [seconds(session.update, system=turn.system, user=turn.user) for turn in dialogue.turns]
 
@@ -54,7 +54,7 @@ def _dst_times(dst: MSPTracker, dialogue: Dialogue, restore: bool) -> list[float
     return times
 
 
-def _bert_passes() -> list[Callable[[], object]]:
+def bert_passes() -> list[Callable[[], object]]:
     """Every tenth history by length, which keeps the median."""
     model, tokenizer = AutoModel.from_pretrained(BERT).eval(), AutoTokenizer.from_pretrained(BERT)
     texts = (itertools.accumulate(f"{turn.system} {turn.user} " for turn in d.turns) for d in dialogues()[:DIALOGUES])

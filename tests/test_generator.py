@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from convlab_msp import InputError, Tracker
 from convlab_msp.comer.batching import by_length, joined
+from convlab_msp.comer.foresight import Foresight
 from convlab_msp.comer.symbols import END, LONGEST_VALUE
 from convlab_msp.corpora.reading import read_dialogues
 from convlab_msp.dialogue import flatten
@@ -24,14 +25,14 @@ from tests.conftest import PIZZA
 FEW = list(islice(read_dialogues(PIZZA / "train.jsonl"), 4))
 
 
-@pytest.fixture(scope="module")
-def overfitted(train, tiny_generator):
+@pytest.fixture(scope="module", params=["comer_woz.jsonnet", "comer.jsonnet"])
+def overfitted(request, train, tiny_generator):
     overrides = {
         "dataset_reader.max_instances": len(FEW),
         "validation_data_path": str(PIZZA / "train.jsonl"),
         "model.settings.dropout": 0,
     }
-    model, folder = train("comer_woz.jsonnet", tiny_generator | overrides)
+    model, folder = train(request.param, tiny_generator | overrides)
     optimizer = torch.optim.Adam([weight for weight in model.parameters() if weight.requires_grad], 3e-3)
     for _ in range(150):
         optimizer.zero_grad()
@@ -82,6 +83,21 @@ def test_whatever_is_chosen_the_state_is_well_formed(generator, rng):
         key, value = symbols.value(slot, written)
         assert 0 < len(written) <= LONGEST_VALUE and "##" not in (value or "")
         assert not generator.schema[key].categorical or value in (*generator.schema[key].values, "dontcare")
+
+
+@given(st.randoms(use_true_random=False))
+def test_foresight_gives_a_sequence_the_odds_of_its_members_belonging(generator, rng):
+    symbols = generator.model.network.symbols
+    foresight = Foresight(symbols, 4)
+    belongs = torch.tensor([rng.uniform(-5, 5) for _ in range(foresight.size)])
+    parent = rng.choice(sorted(set(symbols.parents.values())))
+    children = [child for child, above in symbols.parents.items() if above == parent]
+    written = [child for child in children if rng.random() < 0.5]
+    last = torch.tensor([parent, *written])
+    odds = foresight.prior(belongs.expand(len(last), -1), torch.full_like(last, parent), last).exp()
+    expected = torch.stack([(belongs[child] if child in written else -belongs[child]).sigmoid() for child in children])
+    torch.testing.assert_close(odds.sum(1), torch.ones(len(last)))
+    torch.testing.assert_close(odds[range(len(last)), [*written, END]].prod(), expected.prod())
 
 
 @given(st.lists(st.lists(st.integers(0, 9), min_size=1), min_size=1), st.integers(1, 4))

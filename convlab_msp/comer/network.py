@@ -11,9 +11,11 @@ import torch
 from torch import Tensor, nn
 
 from convlab_msp.comer.batching import by_length, joined, mask_of, padded
+from convlab_msp.comer.foresight import Foresight
 from convlab_msp.comer.frozen import FrozenEncoder
 from convlab_msp.comer.symbols import Symbols
 from convlab_msp.dialogue import State
+from convlab_msp.errors import InputError
 
 _COPY_SCALE = 4.0
 
@@ -24,7 +26,13 @@ class Settings:
 
     hidden_size: int = 512
     dropout: float = 0.5
+    heads: int = 1
     copying: bool = False
+    foresight: bool = False
+
+    def __post_init__(self) -> None:
+        if self.heads < 1 or self.hidden_size % (2 * self.heads):
+            raise InputError("hidden_size must be a multiple of twice the heads")
 
 
 class Heard(NamedTuple):
@@ -44,6 +52,7 @@ class Source(NamedTuple):
 class Memory(NamedTuple):
     sources: list[Source]
     table: Tensor  # (V, H), the static table in the decoder's width
+    belongs: Tensor | None  # (B, C), from `Foresight`
 
 
 class BiLSTM(nn.Module):
@@ -83,6 +92,7 @@ class Generator(nn.Module):
         self.mix = nn.Sequential(*(module for layer in layers for module in (layer, nn.ReLU())))
         self.condition, self.score = nn.Linear(width, width), nn.Linear(width, width)
         self.copy = nn.Linear(width, 3) if settings.copying else None
+        self.foresight = Foresight(symbols, width) if settings.foresight else None
         self.dropout = nn.Dropout(settings.dropout)
         self._settled_table: Tensor | None = None
         self.register_load_state_dict_post_hook(Generator._unsettle)
@@ -112,7 +122,31 @@ class Generator(nn.Module):
         masks = list(map(mask_of, lengths.chunk(3)))
         sizes = [int(mask.sum()) for mask in masks]
         parts = zip(vectors.split(sizes), symbols.split(sizes), masks, strict=True)
-        return Memory([Source(padded(part, mask), padded(ids, mask), mask) for part, ids, mask in parts], table)
+        sources = [Source(padded(part, mask), padded(ids, mask), mask) for part, ids, mask in parts]
+        return Memory(sources, table, self._foresee(self.foresight, sources, table) if self.foresight else None)
+
+    def _foresee(self, foresight: Foresight, sources: list[Source], table: Tensor) -> Tensor:
+        state = sources[-1].symbols
+        held = (state.unsqueeze(-1) == torch.arange(foresight.size, device=state.device)).any(1)
+        queries, _ = self._attend(foresight.queries(table, held).flatten(0, 1), torch.ones_like(held), sources)
+        return foresight.belongs(torch.cat(queries[1:], -1).unflatten(0, held.shape), held)
+
+    def _attend(self, query: Tensor, steps: Tensor, sources: list[Source]) -> tuple[list[Tensor], list[Tensor]]:
+        """`query` (N, H) before and after each input in turn, and its first head's weights (N, L) on each. The mask
+        `steps` (B, most steps in a turn) says which turn each belongs to."""
+        heads, queries, attended = self.settings.heads, [self.norms[3](query)], []
+        for source, ask, found, norm in zip(sources, self.queries, self.found, self.norms, strict=False):
+            asking, vectors = (
+                each.unflatten(-1, (heads, -1)).transpose(1, 2)
+                for each in (padded(ask(queries[-1]), steps), source.vectors)
+            )
+            scores = asking @ vectors.transpose(2, 3) * asking.size(-1) ** -0.5
+            weights = scores.masked_fill(~source.mask[:, None, None], -torch.inf).softmax(-1)
+            queries.append(
+                norm(queries[-1] + self.dropout(found((weights @ vectors).transpose(1, 2)[steps].flatten(1))))
+            )
+            attended.append(weights[:, 0][steps])
+        return queries, attended
 
     def decode(
         self,
@@ -131,22 +165,22 @@ class Generator(nn.Module):
         symbols, lengths = joined(inputs, self.table.device)
         embedded = memory.table[symbols]
         query = embedded + by_length(lambda rows, _: self.lstm(rows)[0], embedded, lengths, rows=128)
+        ends = lengths.cumsum(0)
+        parents = symbols[ends - lengths]
         if last_only:
-            query, lengths = query[lengths.cumsum(0) - 1], torch.ones_like(lengths)
+            query, symbols, lengths = query[ends - 1], symbols[ends - 1], torch.ones_like(lengths)
         if conditions is not None:
             query = query + self.condition(conditions).repeat_interleave(lengths, 0)
         owners = torch.tensor(turns, device=symbols.device).repeat_interleave(lengths)
         steps = mask_of(owners.bincount(minlength=len(memory.sources[0].mask)))
-        queries, attended = [self.norms[3](query)], []
-        for source, ask, found, norm in zip(memory.sources, self.queries, self.found, self.norms, strict=False):
-            scores = padded(ask(queries[-1]), steps) @ source.vectors.transpose(1, 2) * query.size(1) ** -0.5
-            weights = scores.masked_fill(~source.mask[:, None], -torch.inf).softmax(-1)
-            queries.append(norm(queries[-1] + self.dropout(found((weights @ source.vectors)[steps]))))
-            attended.append(weights[steps])
+        queries, attended = self._attend(query, steps, memory.sources)
         outputs = self.mix(torch.cat([*(earlier.detach() for earlier in queries[:3]), queries[3]], -1))
         logits = (self.score(outputs) @ memory.table.T * query.size(1) ** -0.5).float()
         if self.copy:
             gains = (1 + self.copy(outputs)).split(1, -1)
             for source, weights, gain in zip(memory.sources, attended, gains, strict=True):
                 logits = logits.scatter_add(1, source.symbols[owners], (_COPY_SCALE * gain * weights).float())
+        if self.foresight and memory.belongs is not None and inputs[0][0] not in self.symbols.slots:
+            prior = self.foresight.prior(memory.belongs[owners], parents.repeat_interleave(lengths), symbols)
+            logits = logits[:, : self.foresight.size] + prior
         return outputs, logits

@@ -30,6 +30,8 @@ class Symbols:
             counts[slot.domain] += inventory.counts.get(slot.key, 0)
         self._domains = {domain: number for number, (domain, _) in enumerate(counts.most_common(), OTHER + 1)}
         self.slots = dict(enumerate(slots, OTHER + 1 + len(counts)))
+        self.parents = dict.fromkeys(self._domains.values(), END)
+        self.parents |= {symbol: self._domains[slot.domain] for symbol, slot in self.slots.items()}
         values = {value for slot in slots for value in self._possible(slot)}
         pieces = sorted({piece for value in values for piece in self.pieces(value)})
         names = ["[SEP]", "do not care", "[UNK]", *self._domains, *(f"{slot.domain} {slot.name}" for slot in slots)]
@@ -80,11 +82,9 @@ class Symbols:
 
     def allowed(self, parent: int, written: Sequence[int]) -> list[int] | np.ndarray:
         """What may follow `written` under `parent`. Whichever is taken, the sequence ends and is well formed."""
-        if parent == END:
-            return [END, *(domain for domain in self._domains.values() if domain not in written)]
         if parent not in self.slots:
-            own = (symbol for symbol, slot in self.slots.items() if self._domains[slot.domain] == parent)
-            return [END] * bool(written) + [symbol for symbol in own if symbol not in written]
+            left = [symbol for symbol, above in self.parents.items() if above == parent and symbol not in written]
+            return [END] * (parent == END or bool(written)) + left
         if ANY in written or len(written) == LONGEST_VALUE:
             return [END]
         if choices := self._choices.get(self.slots[parent].key):
