@@ -3,7 +3,7 @@
 (import 'msp_narrow.jsonnet') + {
   model+: { encoder: 'runs/lean' },
   data_loader+: {
-    augmentation+: { offers: 0.06, second_thoughts: 0.06, contrasts: 0.05, new_values: 0.2, drills: 0.35 },
+    augmentation+: { references: 0.4, offers: 0.06, second_thoughts: 0.06, contrasts: 0.05, new_values: 0.2, drills: 0.35 },
   },
   trainer+: {
     num_epochs: 2,

@@ -5,13 +5,7 @@
   model+: { encoder: 'bundled', dropout: 0.1, recipe+: { own_states: 0.3, masked_tokens: 0.05 } },
   data_loader+: {
     batch_tokens: 400,
-    augmentation: {
-      contrasts: 0.03,
-      asides: 0.03,
-      new_values: 0.7,
-      careless_typing: 0.05,
-      drills: 0.3,
-    },
+    augmentation: { new_values: 0.6, offers: 0.05, second_thoughts: 0.1, asides: 0.05, careless_typing: 0.05 },
   },
   trainer+: { num_epochs: 15, patience: 5 },
 }

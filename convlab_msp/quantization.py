@@ -15,6 +15,8 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 _INT8, _SCALE, _TRANSPOSED = "_quantized", "_scale", "_transposed"
 _SMALLEST_TABLE = 1 << 20
 _SMALLEST_SCALED = 1 << 19
+_OUTLYING = 50
+"""In standard deviations. Such a weight marks a unit that fires hugely, and only on [CLS] or [SEP]."""
 _FEWEST_OUTPUTS = 128
 """Narrower products are the ones that give logits. They cost nothing, so they stay exact."""
 
@@ -104,9 +106,10 @@ def _int8_table(node: onnx.NodeProto, weights: _Weights) -> _Nodes:
 
 
 def _scaled_by_token(node: onnx.NodeProto, weights: _Weights) -> _Nodes:
-    """Gives each token its own scale in the largest products. Dynamic quantisation gives a whole turn one, and a few
-    tokens' large activations would then leave the others only a few levels."""
-    if node.op_type != "MatMul" or not _is_large(weights.get(node.input[1]), _SMALLEST_SCALED):
+    """Gives each token its own scale in the largest products, and in those with outlying weights. Dynamic quantisation
+    gives a whole turn one, and a few tokens' large activations would then leave the others only a few levels."""
+    matrix = weights.get(node.input[1]) if node.op_type == "MatMul" else None
+    if matrix is None or not (_is_large(matrix, _SMALLEST_SCALED) or np.abs(matrix).max() > _OUTLYING * matrix.std()):
         return [node]
     (rows, name), [out] = node.input, node.output
     return [

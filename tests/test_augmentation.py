@@ -88,9 +88,19 @@ def test_a_users_clause_is_reused_only_if_it_tells_its_slot():
 
 
 def test_a_reference_takes_the_other_slots_value():
-    for *_, last in varied(references=1):
+    endings = [last for *_, last in varied(references=1) if last != STAYS[0].turns[-1]]
+    assert endings
+    for last in endings:
         assert last.state[DAY] == "monday"
         assert "day" in last.user and "friday" not in last.user
+
+
+def test_a_reference_can_fill_a_slot_that_the_turn_left_empty():
+    augmentation, first = Augmentation(references=1), STAYS[0].turns[0]
+    augmentation.prepare(multiwoz_schema(), STAYS)
+    trip = Dialogue("", (first, Turn("", "A train to ely.", first.state | {("train", "destination"): "ely"})))
+    endings = [augmentation(trip, random.Random(seed))[0].turns[-1] for seed in range(20)]
+    assert {(last.state.get(DAY), " on " in last.user) for last in endings} == {(None, False), ("monday", True)}
 
 
 def test_an_offer_enters_the_state_only_as_the_user_picks():

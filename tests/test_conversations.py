@@ -30,6 +30,17 @@ from convlab_msp.dialogue import flatten
             "attraction",
             {"name": None},
         ),
+        (
+            ["I want a guesthouse.", "There's Acorn Guest House, Allenbell and Worth House.", "Let's do the last one."],
+            "hotel",
+            {"name": "worth house"},
+        ),
+        (
+            ["I want a hotel in the north", "What price?", "Whatever, I don't mind."],
+            "hotel",
+            {"price range": "dontcare"},
+        ),
+        (["ned a chep resturant in teh nort"], "restaurant", {"price range": "cheap", "area": "north"}),
         (["A taxi from Nandos to Ely Cathedral, leaving at 7 pm."], "taxi", {"leave at": "19:00"}),
         (["I need a train arriving by half past six in the evening."], "train", {"arrive by": "18:30"}),
         (

@@ -152,5 +152,6 @@ def test_it_scores_what_its_model_card_says_from_either_format(cli, data):
     [stated] = re.findall(r"\| MultiWOZ 2.1 test \| ([\d.]+)", (BUNDLED_TRACKER / "MODEL_CARD.md").read_text())
     # Other processors round int8 products differently, which moves a few decisions.
     assert 100 * unified["joint_goal_accuracy"] == pytest.approx(float(stated), abs=0.3)
+    assert unified["joint_goal_accuracy"] >= 0.53
     assert unified["turns"] == native["turns"] == 7372
     assert native["joint_goal_accuracy"] == pytest.approx(unified["joint_goal_accuracy"], abs=0.01)

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 
 from convlab_msp.dialogue import DONTCARE, Dialogue, SlotKey, Turn, new_labels
+from convlab_msp.schema import Slot
 from convlab_msp.training.augmentation import phrasing
 from convlab_msp.training.augmentation.known_values import KnownValues
 from convlab_msp.training.augmentation.moves import Scene, in_one_breath
@@ -48,6 +49,35 @@ def offer(dialogue: Dialogue, known: KnownValues, rng: random.Random) -> tuple[T
 
 
 def reference(dialogue: Dialogue, known: KnownValues, rng: random.Random) -> tuple[Turn, ...]:
+    return rng.choice((_in_place_of_a_value, _beside_other_wishes))(dialogue, known, rng)
+
+
+def _beside_other_wishes(dialogue: Dialogue, known: KnownValues, rng: random.Random) -> tuple[Turn, ...]:
+    """A turn that fills some of a domain's slots also fills one or two more, by reference."""
+    turns = dialogue.turns
+    chances: dict[tuple[int, str], dict[Slot, dict[SlotKey, str]]] = {}
+    for number, (domain, _), _ in new_labels(dialogue):
+        empty = [
+            slot for slot in known.schema.slots if slot.domain == domain and slot.key not in (turns[number].state or {})
+        ]
+        for slot in empty if number else ():
+            lenders = _lenders(turns[number - 1], turns[number], slot.inherits_from)
+            if lenders and slot.kind in ("categorical", "number") and known.wordings.clauses[slot.key]:
+                chances.setdefault((number, domain), {})[slot] = lenders
+    if not chances:
+        return turns
+    (number, _), slots = rng.choice(list(chances.items()))
+    turn, state, added = turns[number], dict(turns[number].state or {}), []
+    for slot in rng.sample(list(slots), min(len(slots), rng.randint(1, 2))):
+        source = rng.choice(sorted(slots[slot]))
+        state[slot.key] = slots[slot][source]
+        words = phrasing.reference(slot, source[0], len(set(slots[slot].values())) > 1, rng)
+        added.append(f"{known.wordings.preposition(slot.key, rng)} {words}".strip())
+    user = f"{turn.user.rstrip('.?! ')}{rng.choice(('', '', ','))} {rng.choice((' ', ', ', ' and ')).join(added)}."
+    return (*turns[:number], Turn(turn.system, user, state))
+
+
+def _in_place_of_a_value(dialogue: Dialogue, known: KnownValues, rng: random.Random) -> tuple[Turn, ...]:
     turns, schema = dialogue.turns, known.schema
     chances = [
         (number, schema[key], label, lenders)

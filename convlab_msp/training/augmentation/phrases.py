@@ -234,7 +234,7 @@ SAME_PARTY = (
     "the (whole|entire) party",
     "our (whole |)group",
     "the lot of us",
-    "the same (number|party|people)",
+    "the same (number|party|people|number of people)",
     "each of us",
 )
 SAME_PLACE = ("(the|my|that|our) {domain}",)

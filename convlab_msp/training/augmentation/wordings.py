@@ -1,5 +1,6 @@
 """How the training dialogues themselves ask for each slot and give its value."""
 
+import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,6 +10,7 @@ from convlab_msp.dialogue import Dialogue, SlotKey, new_labels
 _CLAUSE_END = re.compile(r"[.,?!;]+(?:\s|$)| (?=and |but )")
 _LAST_QUESTION = re.compile(r"[^.?!]{8,80}\?\s*$")
 _FILLERS = re.compile(r"^(?:(?:and|but|yes|no|also|ok|okay|great|thanks|hi|hello)\b\s*)+")
+_PREPOSITION = re.compile(r"\b(at|for|from|in|on|starting|with)(?: the| an?)?$")
 _LONGEST_CLAUSE, _LONGEST_ANSWER, _TELLING = 14, 4, 0.85
 
 
@@ -42,6 +44,11 @@ class Wordings:
         for key, before, after in found:
             if any(votes[cue][key] >= max(3, _TELLING * votes[cue].total()) for cue in _cues(key, before, after)):
                 self.clauses[key].append((before, after))
+
+    def preposition(self, key: SlotKey, rng: random.Random) -> str:
+        """One that users put before a slot's values, if they do."""
+        found = (_PREPOSITION.search(before) for before, _ in rng.choices(self.clauses[key], k=5))
+        return next((each[1] for each in found if each), "")
 
 
 def _around(label: str, user: str, values: Iterable[str]) -> list[tuple[str, str]]:
