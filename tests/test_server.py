@@ -147,7 +147,7 @@ def test_the_inspector_shows_pools_by_keyboard_on_a_narrow_screen(page):
 
 
 def test_markup_stays_text_in_the_inspector_and_a_refused_turn_comes_back(page):
-    typed = "😊 <img src=x onerror=alert(1)> I need a train to Ely"
+    typed = "😊 <img src=x onerror=alert()> I need a train to Ely"
     page.fill("#user", typed)
     page.keyboard.press("Enter")
     expect(page.locator(".said.user")).to_contain_text(typed)
