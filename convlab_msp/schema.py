@@ -29,7 +29,7 @@ class Slot:
     also_called: tuple[str, ...] = ()
     differs_from: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def key(self) -> SlotKey:
         return self.domain, self.name
 

@@ -35,7 +35,7 @@ def main() -> None:
     arguments = parser.parse_args()
     torch.set_grad_enabled(False)
     model = load_archive(arguments.archive).model.eval()
-    encoder, shape = model.network.encoder, model.saved().description["encoder"]
+    encoder, shape = model.network.encoder, model.encoder_shape
     dialogues = list(read_labelled(arguments.data, None, "train"))
     sample = random.Random(0).sample(dialogues, min(arguments.dialogues, len(dialogues)))
     inputs = inputs_of(encoder.layers, lambda: [model.teacher.read([r]) for d in sample for r in rows_of(d, model.msp)])
@@ -55,7 +55,7 @@ def main() -> None:
                 layer.widen, refit(layer.narrow, inputs[layer.narrow], inputs[layer.norms[1]], arguments.units)
             )
         shape["intermediate_size"] = arguments.units
-    write_saved(model.saved().describing(encoder=shape), arguments.folder)
+    write_saved(model.saved(), arguments.folder)
 
 
 def inputs_of(layers: nn.ModuleList, run: Callable[[], object]) -> dict[nn.Module, Tensor]:
@@ -63,7 +63,7 @@ def inputs_of(layers: nn.ModuleList, run: Callable[[], object]) -> dict[nn.Modul
     given: dict[nn.Module, list[Tensor]] = {
         it: [] for layer in layers for it in (layer.join, layer.narrow, *layer.norms)
     }
-    hooks = [module.register_forward_pre_hook(lambda it, rows: given[it].append(rows[0][0])) for module in given]
+    hooks = [module.register_forward_pre_hook(lambda it, rows: given[it].append(rows[0])) for module in given]
     run()
     for hook in hooks:
         hook.remove()

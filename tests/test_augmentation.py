@@ -11,6 +11,8 @@ from convlab_msp.corpora.reading import read_dialogues
 from convlab_msp.corpora.schema_inference import infer_schema
 from convlab_msp.dialogue import Dialogue, Turn, new_labels
 from convlab_msp.training.augmentation import Augmentation, phrases, phrasing
+from convlab_msp.training.augmentation.endings import _in_place_of_a_value
+from convlab_msp.training.augmentation.known_values import KnownValues
 from convlab_msp.training.augmentation.wordings import Wordings
 from convlab_msp.values.alignment import Aligner
 from tests.conftest import PIZZA
@@ -88,9 +90,9 @@ def test_a_users_clause_is_reused_only_if_it_tells_its_slot():
 
 
 def test_a_reference_takes_the_other_slots_value():
-    endings = [last for *_, last in varied(references=1) if last != STAYS[0].turns[-1]]
-    assert endings
-    for last in endings:
+    known = KnownValues(multiwoz_schema(), STAYS)
+    for seed in range(40):
+        *_, last = _in_place_of_a_value(STAYS[0], known, random.Random(seed))
         assert last.state[DAY] == "monday"
         assert "day" in last.user and "friday" not in last.user
 

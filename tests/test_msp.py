@@ -207,6 +207,7 @@ def test_onnx_runtime_agrees_with_torch(build, options):
 def test_training_runs_in_bfloat16(build):
     model = build().train()
     dialogue = Dialogue("1", (Turn("", "a large one", {SIZE: "large"}), Turn("", "rosa", {TO: "rosa"})))
+    model._bfloat16 = False
     exact = model([dialogue], seed=0)["loss"].item()
     model._bfloat16 = True
     loss = model([dialogue], seed=0)["loss"]

@@ -41,6 +41,7 @@ class Decoder:
     def __init__(self, inventory: Inventory, settings: Settings) -> None:
         self._inventory = inventory
         self._slots = inventory.schema.slots
+        self._numbers = np.arange(len(self._slots))
         self._settings = settings
         self._penalties = settings.dontcare_penalty * (np.arange(len(GATES)) == ANY)
 
@@ -49,18 +50,20 @@ class Decoder:
     ) -> dict[SlotKey, Decision]:
         """The slots that change at segment `now` of the layout."""
         # A withdrawn wish is no slip of the labels, so only empty slots bear the penalty.
-        shares = softmax(logits.gate - self._penalties * [[slot.key not in memory] for slot in self._slots])
-        gates, entries = shares.argmax(-1).tolist(), logits.pointer.argmax(-1).tolist()
+        scores, filled = logits.gate - self._penalties, [self._inventory.schema.index[key] for key in memory]
+        scores[filled] = logits.gate[filled]
+        shares = softmax(scores)
+        gates, lenders = shares.argmax(-1).tolist(), sources[self._numbers, logits.pointer.argmax(-1)].tolist()
         decisions: dict[SlotKey, Decision] = {}
         offers: dict[SlotKey, list[Decision]] = {}
-        for number, (slot, gate, entry) in enumerate(zip(self._slots, gates, entries, strict=True)):
-            keeps = self._settings.strategy == "changed_state" or sources[number, entry] == number
-            if (gate == NONE and slot.key not in memory) or (gate == MENTIONED and keeps):
+        always_keeps = self._settings.strategy == "changed_state"
+        for number, (slot, gate, lender) in enumerate(zip(self._slots, gates, lenders, strict=True)):
+            if (gate == NONE and slot.key not in memory) or (gate == MENTIONED and (always_keeps or lender == number)):
                 continue
             confidence = float(shares[number, gate])
             if gate == HIT:
                 decisions[slot.key] = self._hit(slot, logits, number, confidence, layout, now)
-            elif gate == MENTIONED and sources[number, entry] >= 0:
+            elif gate == MENTIONED and lender >= 0:
                 offers[slot.key] = self._pool(logits.pointer[number], sources[number], memory, confidence)
             else:
                 decisions[slot.key] = Decision(
@@ -126,7 +129,7 @@ class Decoder:
         return _Found(first, last, span, text[begin:stop], value, recognised)
 
     def acts(self, logits: Logits) -> list[Act]:
-        return [self._inventory.acts[number] for number in np.flatnonzero(logits.acts[:-1] > 0)]
+        return [self._inventory.acts[number] for number in (logits.acts[:-1] > 0).nonzero()[0].tolist()]
 
 
 def deliberations(

@@ -1,6 +1,6 @@
 """Dialogues as training rows. A row is one window, exactly as a live session would hold it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
@@ -11,9 +11,9 @@ from convlab_msp.msp.layout import Layout
 from convlab_msp.msp.model import MSP
 from convlab_msp.msp.pool import Memory, Mention, Moment
 from convlab_msp.msp.segments import Window
-from convlab_msp.msp.tensors import Text
+from convlab_msp.msp.tensors import Text, rounded_up
 
-Arrays = TypeVar("Arrays", bound=tuple)
+Arrays = TypeVar("Arrays", bound=NamedTuple)
 
 
 class Asked(NamedTuple):
@@ -80,11 +80,16 @@ def _labelled_memory(state: State, last: Memory, now: int, msp: MSP) -> Memory:
     }
 
 
-def stacked(rows: Sequence[Arrays], padding: Arrays) -> Arrays:
-    """Rows of named arrays as one batch, each field padded on every axis with its value in `padding`."""
+def stacked(rows: Sequence[Arrays], padding: Arrays, by_token: Collection[str] = ()) -> Arrays:
+    """Rows of named arrays as one batch, each field padded on every axis with its value in `padding`.
+
+    The last axis of the fields named in `by_token` is rounded up.
+    """
     fields = []
-    for arrays, fill in zip(zip(*rows, strict=True), padding, strict=True):
+    for arrays, (name, fill) in zip(zip(*rows, strict=True), padding._asdict().items(), strict=True):
         shape = np.max([array.shape[1:] for array in arrays], axis=0)
+        if name in by_token:
+            shape[-1] = rounded_up(shape[-1])
         batch = np.full((len(arrays), *shape), fill, dtype=arrays[0].dtype)
         for number, array in enumerate(arrays):
             batch[number, ...][tuple(map(slice, array.shape[1:]))] = array[0]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -78,7 +79,10 @@ class Segmenter:
         """The segment as the strategy reads it after `state`."""
         if self.settings.strategy != "full_state":
             return segment
-        written = " ; ".join(f"{domain} {slot} {value}" for (domain, slot), value in sorted(state.items()))
+        domains = groupby(sorted(state), key=lambda key: key[0])
+        written = " ; ".join(
+            " ".join([domain, *(f"{key[1]} {state[key]}" for key in keys)]) for domain, keys in domains
+        )
         return self.segment(segment.passage._replace(state=written))
 
     def slide(self, window: Window, segment: Segment) -> Window:

@@ -17,6 +17,11 @@ LOW = -1e4
 """The logit of what cannot be chosen. It is finite, so that a row with no choice gives no NaN."""
 
 
+def rounded_up(tokens: int) -> int:
+    """The length that a training row is padded to. Torch compiles its bfloat16 CPU products anew for each shape."""
+    return -(-tokens // 16) * 16
+
+
 class Text(NamedTuple):
     ids: Array  # (B, N)
     speakers: Array  # (B, N), 1 for the user

@@ -83,7 +83,7 @@ class MSPModel(TrackerModel):
             raise ConfigurationError(
                 f"{encoder} reads at most {config.max_position_embeddings} tokens; lower the window"
             )
-        self._shape = {name: getattr(config, name) for name in _ENCODER_SHAPE} | {"head_size": head_size(config)}
+        self.encoder_shape = {name: getattr(config, name) for name in _ENCODER_SHAPE} | {"head_size": head_size(config)}
         names = [Segmenter(tokenizer, settings).pieces(" ".join(slot.key)) for slot in inventory.schema.slots]
         self.network = TorchNetwork(
             Encoder(config, settings.turn_causal, local_layers, dropout),
@@ -103,4 +103,4 @@ class MSPModel(TrackerModel):
         return self.no_loss() if loss is None else loss
 
     def saved(self) -> Saved:
-        return as_saved(self.msp, export_graph(self.msp, self.network), encoder=self._shape)
+        return as_saved(self.msp, export_graph(self.msp, self.network), encoder=self.encoder_shape)

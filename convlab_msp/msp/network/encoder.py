@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import BertConfig, BertModel
 
+from convlab_msp.msp.network.packing import Packing, by_row, by_segment
 from convlab_msp.msp.tensors import LOW, PADDING_SEGMENT, Text
 
 
@@ -19,14 +20,20 @@ def split_heads(vectors: Tensor, heads: int) -> Tensor:
 def attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None) -> Tensor:
     """Attention over split heads, with the heads joined again: (B, Q, heads * D)."""
     heads, size = int(values.size(1)), int(values.size(-1))
-    # Plain products export to a lean graph, and in bfloat16 on CPU they train faster than the fused kernel.
+    bias = None if bias is None else bias.to(queries.dtype)
+    # Plain products export to a lean graph, and in bfloat16 on CPU they train twice as fast as the fused kernel.
     if torch.jit.is_tracing() or (queries.is_cpu and queries.dtype == torch.bfloat16):
-        scores = queries @ keys.transpose(-1, -2) * size**-0.5
-        mixed = (scores if bias is None else scores + bias).softmax(-1).to(values.dtype) @ values
+        scores = queries * size**-0.5 @ keys.transpose(-1, -2)
+        mixed = (scores if bias is None else scores + bias).softmax(-1) @ values
     else:
-        mask = None if bias is None else bias.to(queries.dtype)
-        mixed = functional.scaled_dot_product_attention(queries, keys, values, mask)
+        mixed = functional.scaled_dot_product_attention(queries, keys, values, bias)
     return mixed.transpose(1, 2).reshape(queries.size(0), -1, heads * size)
+
+
+def _working_type(tensor: Tensor) -> torch.dtype:
+    """The type of products. A bias is as large as the scores, so making it in another type costs a third of them."""
+    device = tensor.device.type
+    return torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else tensor.dtype
 
 
 def extended(past: Sequence[Tensor], new: Sequence[Tensor]) -> list[Tensor]:
@@ -51,10 +58,13 @@ class Layer(nn.Module):
         self.norms = nn.ModuleList(nn.LayerNorm(width, config.layer_norm_eps) for _ in range(2))
         self.dropout = nn.Dropout(dropout)
 
-    def forward(self, tokens: Tensor, bias: Tensor | None, past: Sequence[Tensor]) -> tuple[Tensor, list[Tensor]]:
-        queries, *new = split_heads(self.project(tokens), 3 * self.heads).split(self.heads, 1)
+    def forward(
+        self, tokens: Tensor, packing: Packing, bias: Tensor | None, past: Sequence[Tensor]
+    ) -> tuple[Tensor, list[Tensor]]:
+        queries, *new = split_heads(packing.unpack(self.project(tokens)), 3 * self.heads).split(self.heads, 1)
         keys, values = extended(past, new)
-        tokens = self.norms[0](tokens + self.dropout(self.join(attend(queries, keys, values, bias))))
+        heard = packing.pack(attend(queries, keys, values, bias))
+        tokens = self.norms[0](tokens + self.dropout(self.join(heard)))
         tokens = self.norms[1](tokens + self.dropout(self.narrow(functional.gelu(self.widen(tokens)))))
         return tokens, [keys, values]
 
@@ -99,28 +109,33 @@ class Encoder(nn.Module):
     def forward(self, text: Text, past: Sequence[Tensor] = ()) -> tuple[Tensor, list[Tensor]]:
         """The new tokens' vectors (B, N, H), and the keys and values of the layers that look back."""
         tokens = self.words(text.ids) + self.speakers(text.speakers) + self.positions(text.positions)
-        tokens = self.dropout(self.norm(tokens))
+        # A single segment has no padding, and nothing that is still to come.
+        stepping = bool(past) or torch.jit.is_tracing()
+        rows = Packing() if stepping else by_row(text)
+        tokens = self.dropout(self.norm(rows.pack(tokens)))
         cache: list[Tensor] = []
-        for depth, (layer, bias) in enumerate(zip(self.layers, self._biases(text, bool(past)), strict=True)):
+        for depth, (layer, view) in enumerate(zip(self.layers, self._views(text, rows, stepping), strict=True)):
             looks_back = self.turn_causal and depth >= self.local_layers
-            tokens, kept = layer(tokens, bias, past[len(cache) : len(cache) + 2] if looks_back else ())
+            tokens, kept = layer(tokens, *view, past[len(cache) : len(cache) + 2] if looks_back else ())
             cache += kept if looks_back else []
-        return tokens, cache
+        return rows.unpack(tokens), cache
 
-    def _biases(self, text: Text, stepping: bool) -> Iterator[Tensor | None]:
-        """What each layer adds to its attention scores."""
+    def _views(self, text: Text, rows: Packing, stepping: bool) -> Iterator[tuple[Packing, Tensor | None]]:
+        """For each layer, which tokens attend together, and what it adds to their scores."""
         keys = text.segments[:, None, None, :]  # (B, 1, 1, L)
         if not self.turn_causal:
-            yield from [(keys == PADDING_SEGMENT) * LOW] * len(self.layers)
+            yield from [(rows, (keys == PADDING_SEGMENT) * LOW)] * len(self.layers)
             return
+        yield from [(rows, None) if stepping else by_segment(text)] * min(self.local_layers, len(self.layers))
         # All the new tokens of a step are in one segment, the last, so they share one row of the bias.
         queries = text.now if stepping else text.segments
         distance = (queries[:, None, :, None] - keys).float()  # (B, 1, N, L)
-        yield from [None if stepping else (distance != 0) * LOW] * min(self.local_layers, len(self.layers))
-        age, hidden = distance.clamp(min=0).log1p(), (distance < 0) * LOW
+        age = distance.clamp(min=0).log1p()
+        if not stepping:
+            # No slope is so gentle that a token of this age is still seen.
+            age = age.masked_fill(distance < 0, LOW**2).to(_working_type(age))
         for depth in range(self.local_layers, len(self.layers)):
-            bias = -self.slopes[depth].view(-1, 1, 1) * age
-            yield bias if stepping else bias + hidden
+            yield rows, -self.slopes[depth].view(-1, 1, 1).to(age.dtype) * age
 
     def freeze(self, layers: int) -> None:
         """Fixes the lowest layers and all below them, which spares their backward pass."""

@@ -66,13 +66,13 @@ class Teacher:
             for row, each, pool in zip(rows, moments, pools, strict=True)
         ]
         logits = self._network.decide(reading, self._network.on_device(stacked(pools, POOL_PADDING)))
-        right = self._network.on_device(stacked(targets, TARGET_PADDING))
+        right = self._network.on_device(stacked(targets, TARGET_PADDING, ("start", "end")))
         loss = total_loss(logits, right, self._weights, self._recipe.doubt)
         return loss / sum(len(row.asked) for row in rows)
 
     def read(self, rows: Sequence[Row], masked: float = 0.0) -> Reading:
         """Encodes whole rows at once, with a share of their words masked."""
-        text = stacked([row.text for row in rows], TEXT_PADDING)
+        text = stacked([row.text for row in rows], TEXT_PADDING, ("ids", "speakers", "positions", "segments"))
         for ids, row in zip(text.ids, rows, strict=True):
             said = row.layout.table[:, END] > 0
             ids[: len(said)][said & (torch.rand(len(said)).numpy() < masked)] = self._mask

@@ -69,9 +69,7 @@ def _beside_other_wishes(dialogue: Dialogue, known: KnownValues, rng: random.Ran
     (number, _), slots = rng.choice(list(chances.items()))
     turn, state, added = turns[number], dict(turns[number].state or {}), []
     for slot in rng.sample(list(slots), min(len(slots), rng.randint(1, 2))):
-        source = rng.choice(sorted(slots[slot]))
-        state[slot.key] = slots[slot][source]
-        words = phrasing.reference(slot, source[0], len(set(slots[slot].values())) > 1, rng)
+        state[slot.key], words = _borrowed(slot, slots[slot], rng)
         added.append(f"{known.wordings.preposition(slot.key, rng)} {words}".strip())
     user = f"{turn.user.rstrip('.?! ')}{rng.choice(('', '', ','))} {rng.choice((' ', ', ', ' and ')).join(added)}."
     return (*turns[:number], Turn(turn.system, user, state))
@@ -89,12 +87,17 @@ def _in_place_of_a_value(dialogue: Dialogue, known: KnownValues, rng: random.Ran
     if not chances:
         return turns
     number, slot, label, lenders = rng.choice(chances)
-    turn, source = turns[number], rng.choice(sorted(lenders))
-    words = phrasing.reference(slot, source[0], len(set(lenders.values())) > 1, rng)
+    turn, (value, words) = turns[number], _borrowed(slot, lenders, rng)
     # A number goes with the word that it counts, and a name or an area with its article.
     counted = r"(?: [a-z]{4,})?" if slot.kind == "number" else ""
     user = re.sub(rf"(?i)(?:\bthe )?{whole_phrases([label]).pattern}{counted}", lambda _: words, turn.user)
-    return (*turns[:number], Turn(turn.system, user, (turn.state or {}) | {slot.key: lenders[source]}, turn.acts))
+    return (*turns[:number], Turn(turn.system, user, (turn.state or {}) | {slot.key: value}, turn.acts))
+
+
+def _borrowed(slot: Slot, lenders: dict[SlotKey, str], rng: random.Random) -> tuple[str, str]:
+    """One lender's value, and the words that refer to it."""
+    source = rng.choice(sorted(lenders))
+    return lenders[source], phrasing.reference(slot, source[0], len(set(lenders.values())) > 1, rng)
 
 
 def _lenders(last: Turn, turn: Turn, sources: tuple[SlotKey, ...]) -> dict[SlotKey, str]:

@@ -26,7 +26,7 @@ class Wordings:
                 found += [(key, *around) for around in _around(label, turn.user, (turn.state or {}).values())]
                 alone = sum(other == number for other, _, _ in labels) == 1
                 brief = len(turn.user.split()) - len(label.split()) < _LONGEST_ANSWER
-                first = key not in (dialogue.turns[number - 1].state or {})
+                first = not number or key not in (dialogue.turns[number - 1].state or {})
                 if (
                     alone
                     and brief
