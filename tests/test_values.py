@@ -40,13 +40,49 @@ SCHEMA = Schema((NAME, TIME, PEOPLE, KIND, WIFI))
         ("twenty to nine", "08:40"),
         ("ten past 4 pm", "16:10"),
         ("8 o'clock tonight", "20:00"),
+        ("half seven pm", "19:30"),
+        ("ten to 5 pm", "16:50"),
+        ("10 to 5 pm", "16:50"),
+        ("20 past 6 in the evening", "18:20"),
+        ("quarter of six pm", "17:45"),
+        ("quarter till twelve in the morning", "11:45"),
+        ("six twenty two pm", "18:22"),
+        ("seven oh eight", "07:08"),
+        ("nineteen thirty", "19:30"),
+        ("eighteen hundred hours", "18:00"),
+        ("7 30 pm", "19:30"),
+        ("7ish pm", "19:00"),
+        ("noonish", "12:00"),
+        ("17h", "17:00"),
+        ("8 tomorrow evening", "20:00"),
+        ("6 on Friday evening", "18:00"),
     ],
 )
 def test_times(said, clock):
     assert list(find_times(f"by {said} please")) == [(3, 3 + len(said), clock)]
 
 
-@pytest.mark.parametrize("text", ["for 5 people", "train TR1234", "call 01223356354", "at 31:00", "I am one"])
+@pytest.mark.parametrize(
+    ("text", "clocks"),
+    [
+        ("tonight at 8", ["20:00"]),
+        ("Friday evening at around 6:15", ["18:15"]),
+        ("this afternoon after 11:30", ["11:30"]),
+        ("Friday night at 08:00", ["08:00"]),
+        ("Good evening, at 7:30", ["07:30"]),
+        ("from ten to 5 pm", ["17:00"]),
+        ("change 5 to 6 pm", ["18:00"]),
+        ("at 7 12 of us, or at six twenty people", []),
+    ],
+)
+def test_the_words_around_a_time(text, clocks):
+    assert [clock for *_, clock in find_times(text)] == clocks
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["for 5 people", "train TR1234", "call 01223356354", "at 31:00", "I am one", "517a Mill Lane", "tonight for 8"],
+)
 def test_what_is_not_a_time(text):
     assert not list(find_times(text))
 
@@ -61,6 +97,20 @@ def test_every_spoken_time_reads_back(hour, minute, seed):
 def test_numbers_read_back(number):
     text = f"{in_words(number)} adults, {number} bags, at 10:30"
     assert [found[2] for found in find_numbers(text)] == [str(number)] * 2
+
+
+@given(st.integers(1, 23), st.integers(1, 59))
+def test_any_time_in_words_reads_back(hour, minute):
+    said = f"{in_words(hour)} {'oh ' * (minute < 10)}{in_words(minute)}"
+    assert list(find_times(f"at {said}.")) == [(3, 3 + len(said), f"{hour:02}:{minute:02}")]
+
+
+@pytest.mark.parametrize(
+    ("said", "digits"),
+    [("a dozen", "12"), ("half a dozen", "6"), ("two dozen", "24"), ("a couple", "2"), ("fourty-two", "42")],
+)
+def test_other_words_for_numbers(said, digits):
+    assert list(find_numbers(f"for {said} please")) == [(4, 4 + len(said), digits)]
 
 
 @given(st.text())

@@ -9,11 +9,14 @@ _SMALL = (
 ).split()
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 _WORTH = {word: n for n, word in enumerate(_SMALL)} | {word: 10 * n for n, word in enumerate(_TENS, 2)}
+_WORTH |= {"fourty": 40, "ninty": 90, "couple": 2, "pair": 2}
+_FACTORS = {"dozen": 12, "hundred": 100}
 _DIGIT = "|".join(_SMALL[1:10])
 
-BELOW_HUNDRED = rf"(?:(?:{'|'.join(_TENS)})(?:[ -](?:{_DIGIT})\b)?|{'|'.join(reversed(_SMALL))})"
+BELOW_HUNDRED = rf"(?:(?:{'|'.join(_TENS)}|fourty|ninty)(?:[ -](?:{_DIGIT})\b)?|{'|'.join(reversed(_SMALL))})"
 _NUMBER = re.compile(
     r"(?<![\w:])(?<!\d[.,])(?:\d{1,3}(?:,\d{3})+|\d+)(?![:.,]?\d)"
+    rf"|\b(?:(?:(?:half a|a|{_DIGIT}) )?dozen|a (?:couple|pair))\b"
     rf"|\b(?:(?:(?:a|{_DIGIT}) )?hundred(?:(?: and)? {BELOW_HUNDRED})?|{BELOW_HUNDRED})\b",
     re.IGNORECASE | re.ASCII,
 )
@@ -28,10 +31,11 @@ def worth(words: str) -> int:
     """The value of a number below a thousand that is written in words, or in a few digits."""
     total = 0
     for word in re.findall(r"\w+", words.lower()):
-        total = (
-            100 * (total or 1) if word == "hundred" else total + (int(word) if word.isdigit() else _WORTH.get(word, 0))
-        )
-    return total
+        if word in _FACTORS:
+            total = _FACTORS[word] * (total or 1)
+        else:
+            total += int(word) if word.isdigit() else _WORTH.get(word, 0)
+    return total // 2 if words.lower().startswith("half a ") else total
 
 
 def find_numbers(text: str) -> Iterator[tuple[int, int, str]]:
