@@ -77,6 +77,15 @@ def test_a_pool_holds_the_slots_own_value_and_its_three_latest_relevant_ones(msp
     assert pools.ages[0, 0].tolist() == [SETTLED, 0, 0, 0, 3, 4, 1, 2]
 
 
+@pytest.mark.parametrize("window", [512, 32])
+def test_a_history_is_read_from_the_latest_utterance_back_and_loses_its_oldest_words(build, window):
+    msp = build("paper", "history", window=window).msp
+    *_, row = rows_of(ORDERS[0], msp)
+    said = [text for turn in ORDERS[0].turns for text in (turn.system, turn.user)]
+    whole = msp.segmenter.tokenizer.encode("[CLS] " + " ".join(f"{text} [SEP]" for text in reversed(said))).ids
+    assert len(whole) > 32 and row.text.ids[0].tolist() == whole[:window]
+
+
 def gates(msp, turns, slot, all_answers=False):
     dialogue = Dialogue("1", tuple(Turn("", text, state) for text, state in turns))
     [row] = rows_of(dialogue, msp)

@@ -33,6 +33,7 @@ class Case:
         for parameter in heads.parameters():
             torch.nn.init.normal_(parameter)
         tokens, slots, values = torch.randn(1, TOKENS, WIDTH), torch.randn(3, WIDTH), torch.randn(1, 1, 3, WIDTH)
+        values = torch.nn.functional.layer_norm(values, (WIDTH,), eps=0)
         sources = torch.tensor([[[[0, 1, -1, -1], [-1, 0, -1, -1], [-1, -1, -1, -1]]]])
         question = Question(tokens[:, :1], torch.zeros(1, 1, TOKENS), slots, values, None, sources)
         outputs = heads(question, heads.read(tokens))

@@ -24,7 +24,8 @@ _MOST_SPANS = 8
 
 
 class Layout:
-    """Turn-causal: whole segments, with positions restarting. History: one [CLS], then the latest tokens."""
+    """Turn-causal: whole segments, with positions restarting. History: one [CLS], then the utterances from the latest
+    back, as in Heck et al. (2020), so that [CLS] finds what was just said in the same place at every turn."""
 
     def __init__(self, window: Window, settings: Settings) -> None:
         self.window = window
@@ -32,12 +33,14 @@ class Layout:
         if settings.turn_causal:
             tables = [segment.table for segment in window]
         else:
-            tables = [*(old.table[1 : old.spoken] for old in window[:-1]), window[-1].table[1:]]
+            tables = [*(old.table[1 : old.spoken] for old in window[:-1]), window[-1].table]
         self.table = np.concatenate(tables)
         self.segments = np.repeat(np.arange(len(window)), [len(table) for table in tables])
         if not settings.turn_causal:
-            self.table = np.concatenate([window[-1].table[:1], self.table[1 - settings.window :]])
-            self.segments = np.concatenate([[len(window) - 1], self.segments[1 - settings.window :]])
+            lateness = 2 * self.segments + self.table[:, SPEAKER]
+            lateness[-len(window[-1])] = 2 * len(window)
+            order = np.argsort(-lateness, kind="stable")[: settings.window]
+            self.table, self.segments = self.table[order], self.segments[order]
 
     def text(self, decided: list[int], cached: int = 0) -> Text:
         """The network's input, as one row, for deciding those segments when `cached` tokens are already encoded."""

@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from convlab_msp.msp.network.heads import Heads, Pool, Question
 from convlab_msp.msp.settings import GATES, Settings
@@ -32,13 +33,16 @@ class PaperHeads(Heads):
         self.mention = PerSlotLinear(slots, width, width, bias=False)
         self.category = PerSlotLinear(slots, width, choices)
         self.edges = nn.Linear(width, 2 * slots)
+        for bilinear in (self.fused, self.mention):
+            bilinear.weight.data *= width**-0.5  # So that every entry of a pool starts about as likely.
 
     def read(self, tokens: Tensor) -> list[Tensor]:
         return [self.edges(tokens)]  # Equation 5: (B, L, 2 * S)
 
     def forward(self, question: Question, read: list[Tensor]) -> tuple[Tensor, ...]:
         summary = question.summary.unsqueeze(2)  # (B, T, 1, H)
-        pool = Pool(question.values, question.sources)
+        # Bare word embeddings are a tenth as long as [CLS], and the gate would hardly see them in the sum.
+        pool = Pool(functional.layer_norm(question.values, (int(question.values.size(-1)),)), question.sources)
         fused = pool.fuse(self.fused(question.slots + summary))  # Equation 1
         gate = self.type_of_hit(fused + summary)  # Equation 2
         pointer = pool.score(self.mention(summary.expand_as(fused)))  # Equation 3
