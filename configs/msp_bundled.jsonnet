@@ -1,12 +1,14 @@
-// The tracker that ships in the package: the result of msp_narrow.jsonnet, with fewer attention heads, trained on.
+// The tracker that ships in the package: the result of msp_lean.jsonnet, after one short pass that is rich in drills.
 // convlab_msp/bundled/MODEL_CARD.md has the commands.
-(import 'msp_narrow.jsonnet') + {
-  model+: { encoder: 'runs/lean' },
+(import 'msp_lean.jsonnet') + {
+  model+: { encoder: 'runs/third/model.tar.gz' },
   data_loader+: {
-    augmentation+: { references: 0.4, offers: 0.06, second_thoughts: 0.06, contrasts: 0.05, new_values: 0.2, drills: 0.35 },
+    per_epoch: 4500,
+    augmentation+: { drills: 1, other_words: 0.1, references: 0.25, offers: 0.03, second_thoughts: 0.03 },
+    extra_per_epoch: 400,
   },
   trainer+: {
-    num_epochs: 2,
-    optimizer+: { lr: 4e-4, parameter_groups: [[['encoder'], { lr: 1.7e-4 }]] },
+    num_epochs: 1,
+    optimizer+: { lr: 2e-4, parameter_groups: [[['encoder'], { lr: 9e-5 }]] },
   },
 }

@@ -7,5 +7,6 @@
     batch_tokens: 400,
     augmentation: { new_values: 0.6, offers: 0.05, second_thoughts: 0.1, asides: 0.05, careless_typing: 0.05 },
   },
-  trainer+: { num_epochs: 15, patience: 5 },
+  // No patience: validation swings until the rate has fallen, and the last epochs are usually the best.
+  trainer+: { num_epochs: 15 },
 }

@@ -2,7 +2,7 @@
 
     python scripts/narrow_tracker.py runs/fast/model.tar.gz runs/narrow --data multiwoz21 --units 768 --heads 8
 
-Training on from the result wins back what this loses; `configs/msp_bundled.jsonnet` does.
+Training on from the result wins back what this loses; `configs/msp_narrow.jsonnet` and `msp_lean.jsonnet` do.
 """
 
 import argparse

@@ -11,8 +11,11 @@ from convlab_msp.corpora.reading import read_dialogues
 from convlab_msp.corpora.schema_inference import infer_schema
 from convlab_msp.dialogue import Dialogue, Turn, new_labels
 from convlab_msp.training.augmentation import Augmentation, phrases, phrasing
+from convlab_msp.training.augmentation.briefs import brief
 from convlab_msp.training.augmentation.endings import _in_place_of_a_value
 from convlab_msp.training.augmentation.known_values import KnownValues
+from convlab_msp.training.augmentation.moves import Scene
+from convlab_msp.training.augmentation.rewording import new_values, other_words
 from convlab_msp.training.augmentation.wordings import Wordings
 from convlab_msp.values.alignment import Aligner
 from tests.conftest import PIZZA
@@ -20,6 +23,7 @@ from tests.conftest import PIZZA
 ORDERS = list(read_dialogues(PIZZA / "train.jsonl"))
 SCHEMA = infer_schema(ORDERS)
 INN, DAY = ("hotel", "name"), ("train", "day")
+START, END = ("train", "departure"), ("train", "destination")
 
 
 def stay(name):
@@ -43,8 +47,9 @@ def varied(seeds=40, which=0, **shares):
 
 @pytest.fixture(scope="module")
 def augmenting():
-    # A slip can leave a short value with no words like it, which training then skips.
-    augmentation = Augmentation(**{field.name: 0.6 for field in fields(Augmentation)} | {"careless_typing": 0})
+    # These two can leave a value with no words like it, which only the categorical head then learns.
+    unsaying = {"careless_typing": 0, "other_words": 0}
+    augmentation = Augmentation(**{field.name: 0.6 for field in fields(Augmentation)} | unsaying)
     augmentation.prepare(SCHEMA, ORDERS)
     return augmentation, Aligner(SCHEMA)
 
@@ -57,7 +62,7 @@ def test_augmented_labels_are_still_said(augmenting, dialogue, seed):
             assert any(span.turn <= number for span in aligner.mentions(changed)[key, label]), changed
 
 
-@given(st.sampled_from([getattr(phrases, name) for name in dir(phrases) if name.isupper()]), st.integers())
+@given(st.sampled_from([getattr(phrases, name) for name in dir(phrases) if name[0].isupper()]), st.integers())
 def test_every_template_comes_out_as_plain_words(templates, seed):
     templates = sum(templates.values(), ()) if isinstance(templates, dict) else templates
     values = dict.fromkeys(("slot", "domain", "old", "new", "other", "value", "it"), "x")
@@ -65,12 +70,48 @@ def test_every_template_comes_out_as_plain_words(templates, seed):
         assert not set(phrasing.one_of([template], random.Random(seed), *"abc", **values)) & set("(|){}")
 
 
-def test_a_drill_begins_as_its_dialogue_does_and_changes_only_what_its_acts_inform():
-    for drill in varied(100, which=1, drills=1):
-        assert drill[0] == STAYS[0].turns[0]
+def test_a_drill_begins_as_its_dialogue_does_or_in_brief_and_changes_only_what_its_acts_inform():
+    drills = varied(100, which=1, drills=1)
+    assert {drill[0] == STAYS[0].turns[0] for drill in drills} == {True, False}
+    for drill in drills:
+        assert drill[0].state.items() <= STAYS[0].turns[-1].state.items()
         for last, turn in pairwise(drill):
             changed = {key for key, _ in turn.state.items() ^ last.state.items()}
-            assert turn in STAYS[0].turns or changed <= {(act.domain, act.slot) for act in turn.acts}
+            assert turn.acts is None or changed <= {(act.domain, act.slot) for act in turn.acts}
+
+
+def trips():
+    routes = [("ely", "york"), ("york", "hull"), ("hull", "ely")]
+    return [
+        Dialogue("", (Turn("", f"I travel from {start}, and I go to {end}", {START: start, END: end}),))
+        for start, end in routes * 2
+    ]
+
+
+def test_a_brief_and_a_restatement_tell_rival_slots_apart():
+    known, wishes = KnownValues(multiwoz_schema(), trips()), {START: "ely", END: "york"}
+    start, end = known.schema[START], known.schema[END]
+    briefs = [brief(wishes, "train", {}, known, random.Random(seed)) for seed in range(20)]
+    again = [Scene(wishes, "train", known, random.Random(seed)).restatement(start, [end]) for seed in range(20)]
+    for turn in briefs + again:
+        assert all(f"{'from' if key == START else 'to'} {value}" in turn.user for key, value in turn.state.items())
+    assert {START: "york", END: "ely"} in [turn.state for turn in again]
+
+
+def test_other_words_mean_the_same():
+    state = {("hotel", "book stay"): "7", ("hotel", "book people"): "2", ("hotel", "book day"): "thursday"}
+    dialogue = Dialogue("", (Turn("", "For 7 nights for two people from Thursday", state),))
+    known = KnownValues(multiwoz_schema(), [dialogue])
+    turns = [other_words(dialogue, known, random.Random(seed))[0] for seed in range(100)]
+    assert all(turn.state == state for turn in turns)
+    assert all(any(words in turn.user for turn in turns) for words in ("week for", "and my", "from thur"))
+
+
+def test_a_number_that_is_also_said_in_words_is_not_replaced():
+    state = {("hotel", "book stay"): "5"}
+    dialogue = Dialogue("", (Turn("", "For five nights", state), Turn("5 nights?", "Yes", state)))
+    known = KnownValues(multiwoz_schema(), [dialogue])
+    assert all(new_values(dialogue, known, random.Random(seed)) == dialogue.turns for seed in range(20))
 
 
 def test_a_contrast_adds_an_unwanted_value_and_keeps_the_labels():
@@ -82,11 +123,10 @@ def test_a_contrast_adds_an_unwanted_value_and_keeps_the_labels():
 
 
 def test_a_users_clause_is_reused_only_if_it_tells_its_slot():
-    start, end = ("train", "departure"), ("train", "destination")
-    said = {start: ("I leave from ely", "It is ely"), end: ("Yes, I go to ely, thanks", "It is ely")}
+    said = {START: ("I leave from ely", "It is ely"), END: ("Yes, I go to ely, thanks", "It is ely")}
     dialogues = [Dialogue("", (Turn("", words, {key: "ely"}),)) for key in said for words in said[key]] * 3
     clauses = Wordings(dialogues).clauses
-    assert (set(clauses[start]), set(clauses[end])) == ({("i leave from", "")}, {("i go to", "")})
+    assert (set(clauses[START]), set(clauses[END])) == ({("i leave from", "")}, {("i go to", "")})
 
 
 def test_a_reference_takes_the_other_slots_value():

@@ -16,6 +16,8 @@ from convlab_msp import Tracker
 from convlab_msp.corpora.reading import read_dialogues
 from convlab_msp.corpora.schema_inference import infer_schema
 from convlab_msp.dialogue import Dialogue, Turn
+from convlab_msp.training.loader import DialogueLoader
+from convlab_msp.training.reader import DialogueReader
 from tests.conftest import PIZZA, ROOT
 
 CONFIGS = sorted(str(path.relative_to(ROOT / "configs")) for path in (ROOT / "configs").rglob("*.jsonnet"))
@@ -222,3 +224,14 @@ def test_a_narrowed_tracker_tracks_and_trains_on(train, tiny, tmp_path, monkeypa
     ]
     assert second.network.encoder.slopes[1] == first.network.encoder.slopes[1, head.index(True)]
     assert states(Tracker.load(tmp_path), DEV[:2]) == states(second.eval().tracker, DEV[:2])
+
+
+def test_epochs_take_their_portions_in_turn_until_every_dialogue_is_seen():
+    train, dev = str(PIZZA / "train.jsonl"), str(PIZZA / "dev.jsonl")
+    loader = DialogueLoader(
+        DialogueReader(max_instances=12), train, per_epoch=4, extra_data_path=dev, extra_per_epoch=2
+    )
+    epochs = [[dialogue for batch in loader for dialogue in batch["dialogues"]] for _ in range(3)]
+    assert [epoch[4:] for epoch in epochs] == [DEV[:2], DEV[2:4], DEV[4:6]]
+    seen, first = [dialogue.id for epoch in epochs for dialogue in epoch[:4]], list(read_dialogues(train))[:12]
+    assert sorted(seen) == sorted(dialogue.id for dialogue in first) and seen != [dialogue.id for dialogue in first]

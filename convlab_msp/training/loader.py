@@ -24,8 +24,9 @@ class DialogueLoader(DataLoader):
     """A batch holds `batch_size` dialogues, or else about `batch_tokens` tokens.
 
     Each epoch and batch has a seed of its own, so that a recovered run ends as an unbroken one does. Every worker gets
-    the same number of batches, so that distributed validation drops none. Each epoch adds the next `extra_per_epoch`
-    dialogues of the extra data, which teaches the network and the list of acts, but not the schema or the spellings.
+    the same number of batches, so that distributed validation drops none. Each epoch takes the next `per_epoch`
+    dialogues, and adds the next `extra_per_epoch` of the extra data, which teaches the network and the list of acts,
+    but not the schema or the spellings.
     """
 
     def __init__(
@@ -36,6 +37,7 @@ class DialogueLoader(DataLoader):
         batch_size: int | None = None,
         shuffle: bool = False,
         augmentation: Augmentation = Augmentation(),
+        per_epoch: int | None = None,
         extra_reader: Optional[DatasetReader] = None,  # noqa: UP045  AllenNLP cannot build from `X | None`.
         extra_data_path: str | None = None,
         extra_per_epoch: int | None = None,
@@ -45,12 +47,14 @@ class DialogueLoader(DataLoader):
             check_device_early(serialization_dir)
         self._instances = list(reader.read(data_path))
         self._extra = list((extra_reader or reader).read(extra_data_path)) if extra_data_path else []
-        self._extra_per_epoch = min(extra_per_epoch or len(self._extra), len(self._extra))
+        self._per_epoch, self._extra_per_epoch = per_epoch, extra_per_epoch
         for instance in self._extra:
             instance.add_field("extra", FlagField(True))
         self._batch_tokens, self._batch_size, self._shuffle = batch_tokens, batch_size, shuffle
         self._augmentation = None if augmentation == Augmentation() else augmentation
         self._seed = torch.initial_seed()
+        if per_epoch:
+            random.Random(self._seed).shuffle(self._instances)  # Corpora are often sorted by domain.
         self._epochs_begun = 0
         self._worker, self._workers = 0, 1
         if is_distributed():
@@ -90,16 +94,18 @@ class DialogueLoader(DataLoader):
         return iter(batches[self._worker :: self._workers])
 
     def _dialogues(self, epoch: int, rng: random.Random) -> list[Dialogue]:
-        dialogues = [dialogue_of(instance) for instance in self._instances]
+        dialogues = _portion(self._instances, self._per_epoch, epoch)
         if self._augmentation:
             dialogues = [varied for dialogue in dialogues for varied in self._augmentation(dialogue, rng)]
-        first = epoch * self._extra_per_epoch
-        return dialogues + [
-            dialogue_of(self._extra[(first + n) % len(self._extra)]) for n in range(self._extra_per_epoch)
-        ]
+        return dialogues + _portion(self._extra, self._extra_per_epoch, epoch)
 
     def _cost(self, dialogue: Dialogue) -> float:
         return 1 if self._batch_size else _tokens(dialogue)
+
+
+def _portion(instances: list[Instance], size: int | None, epoch: int) -> list[Dialogue]:
+    size = min(size or len(instances), len(instances))
+    return [dialogue_of(instances[(epoch * size + n) % len(instances)]) for n in range(size)]
 
 
 def _tokens(dialogue: Dialogue) -> float:

@@ -26,7 +26,7 @@ class Augmentation(FromParams):
 
     run_together: float = _share(turns.run_together)
     """Two of the user's turns become one."""
-    references: float = _share(endings.reference)
+    references: float = _share(endings.reference, in_drills=0.6)
     """The dialogue ends early, with the user referring to another slot's value in place of saying one."""
     offers: float = _share(endings.offer)
     """The dialogue ends early, with an offer that the user takes, refuses or picks from."""
@@ -40,10 +40,12 @@ class Augmentation(FromParams):
     """A turn is put in that changes nothing."""
     new_values: float = _share(rewording.new_values, in_drills=0.5)
     """Names, numbers and times are replaced by invented or reworded ones, wherever they are said as labelled."""
+    other_words: float = _share(rewording.other_words, in_drills=0.35)
+    """The user says a count otherwise ("a week", "my wife and I"), or cuts a categorical value short ("thurs")."""
     careless_typing: float = _share(rewording.careless_typing, in_drills=0.3)
     """The user makes slips, and leaves out punctuation."""
     drills: float = 0.0
-    """The dialogue's beginning is also used again, followed by changes of mind, offers and short answers."""
+    """The dialogue's beginning, or its wishes in brief, is used again, before changes of mind, offers and answers."""
 
     def prepare(self, schema: Schema, dialogues: Sequence[Dialogue]) -> None:
         self._known = KnownValues(schema, dialogues)

@@ -1,11 +1,12 @@
-"""Short dialogues that are nearly all practice: a real beginning, and then a few written exchanges."""
+"""Short dialogues that are nearly all practice: a beginning, real or brief, and then a few written exchanges."""
 
 import random
 from dataclasses import replace
 
-from convlab_msp.dialogue import DONTCARE, Dialogue, Turn, new_labels
+from convlab_msp.dialogue import DONTCARE, Dialogue, State, Turn, new_labels
 from convlab_msp.schema import Slot
 from convlab_msp.training.augmentation import phrases, phrasing
+from convlab_msp.training.augmentation.briefs import brief
 from convlab_msp.training.augmentation.known_values import KnownValues
 from convlab_msp.training.augmentation.moves import Scene, in_one_breath
 
@@ -15,11 +16,24 @@ def drill(dialogue: Dialogue, known: KnownValues, rng: random.Random) -> tuple[T
     if not begun:
         return ()
     last = list(begun)[min(len(begun) - 1, int(rng.expovariate(1.2)))]
-    turns = list(dialogue.turns[: last + 1])
+    turns, domain = list(dialogue.turns[: last + 1]), begun[last]
+    if rng.random() < 0.55 and (briefs := _briefs(dialogue, list(dict.fromkeys(begun.values())), known, rng)):
+        turns, domain = list(briefs.values()), list(briefs)[-1]
     for _ in range(rng.randint(2, 4)):
-        if turn := _exchange(Scene(turns[-1].state or {}, begun[last], known, rng)):
+        if turn := _exchange(Scene(turns[-1].state or {}, domain, known, rng)):
             turns.append(turn)
     return tuple(turns)
+
+
+def _briefs(dialogue: Dialogue, domains: list[str], known: KnownValues, rng: random.Random) -> dict[str, Turn]:
+    """A turn for each of a few of the dialogue's domains, in their order."""
+    wishes = dialogue.turns[-1].state or {}
+    state: State = {}
+    turns = {}
+    for domain in domains[: rng.choice((2, 3))] if rng.random() < 0.35 else [rng.choice(domains)]:
+        if turn := brief(wishes, domain, state, known, rng):
+            turns[domain], state = turn, turn.state or {}
+    return turns
 
 
 def _exchange(scene: Scene) -> Turn | None:
@@ -41,8 +55,18 @@ def _exchange(scene: Scene) -> Turn | None:
             return in_one_breath(turn, replace(scene, state=turn.state or {}).second_thought(rng.choice(held)))
         return turn
 
-    moves = [(remarked, held, 3), (scene.check, held, 1.5), (scene.suggestion, held, 1), (answered, empty, 4)]
-    moves = [move for move in (*moves, (scene.offer, offered, 4)) if move[1]]
+    def restated(slot: Slot) -> Turn:
+        return scene.restatement(slot, [other for other in held if other is not slot])
+
+    moves = [
+        (remarked, held, 3),
+        (scene.check, held, 1.5),
+        (scene.suggestion, held, 1.5),
+        (restated, [slot for slot in held if known.tags[slot.key] and not known.is_name(slot)], 1),
+        (answered, empty, 3.5),
+        (scene.offer, offered, 4),
+    ]
+    moves = [move for move in moves if move[1]]
     if not moves:
         return None
     [(move, slots, _)] = rng.choices(moves, [weight for _, _, weight in moves])

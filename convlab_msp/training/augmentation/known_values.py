@@ -43,6 +43,22 @@ class KnownValues:
         self.any_name = whole_phrases(self.names) if self.names else re.compile("(?!)")
 
         self._distinct = {key: set(self.labels[key]) for key in schema.index}
+        self.rivals = {slot.key: self._rivals(slot) for slot in schema.slots}
+        """The slots of the same domain that take much the same values."""
+        self.tags = {
+            key: self.wordings.tags(key, rivals, bare=not rivals and schema[key].kind != "number")
+            for key, rivals in self.rivals.items()
+        }
+
+    def is_name(self, slot: Slot) -> bool:
+        """Whether a slot holds the thing itself, not a feature: of those that are offered, it has the most values."""
+        offered = sorted(key for key in self.offered if key[0] == slot.domain and not self.rivals[key])
+        return slot.key == max(offered, key=lambda key: len(self._distinct[key]), default=None)
+
+    def _rivals(self, slot: Slot) -> list[SlotKey]:
+        labels = [label for label in self.labels[slot.key] if label != DONTCARE]
+        others = (key for key in self.schema.index if key[0] == slot.domain and key != slot.key)
+        return [key for key in others if sum(label in self._distinct[key] for label in labels) > 0.5 * len(labels)]
 
     def alike(self, key: SlotKey, slot: Slot) -> bool:
         """Whether a value alone could be taken for either slot's."""

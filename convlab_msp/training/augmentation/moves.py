@@ -6,7 +6,11 @@ from dataclasses import dataclass
 from convlab_msp.dialogue import DONTCARE, Act, SlotKey, State, Turn
 from convlab_msp.schema import Slot
 from convlab_msp.training.augmentation import phrases, phrasing
+from convlab_msp.training.augmentation.briefs import tagged
 from convlab_msp.training.augmentation.known_values import KnownValues
+
+_MOST_FEATURES = 6
+"""A slot with more values, such as the day of a booking, is no feature of what is offered."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,22 @@ class Scene:
         named = slot.domain if belated and not pointed_at and (rivals or rng.random() < 0.6) else None
         return self._informs(system, phrasing.as_second_thought(words, named, bool(clause), rng), slot.key, new)
 
+    def restatement(self, slot: Slot, held: list[Slot]) -> Turn:
+        """The user says a wish or two again, otherwise. Two that could be mixed up may have been."""
+        rng, known = self.rng, self.known
+        others = [other for other in held if known.tags[other.key] and not known.is_name(other)]
+        rivals = [other for other in others if other.key in known.rivals[slot.key] and other.kind == slot.kind]
+        if rivals and rng.random() < 0.5:
+            slots, opening = [slot, rivals[0]], phrases.MIXED_UP + phrases.OPENINGS[:8]
+            new = {slot.key: self.state[rivals[0].key], rivals[0].key: self.state[slot.key]}
+        else:
+            slots, opening = [slot, *rng.sample(others, min(len(others), 1))], phrases.OPENINGS
+            new = {each.key: self._other_value(each) for each in slots}
+        first, last = tagged(slots, new, known, rng)
+        user = phrasing.one_of(opening, rng) + rng.choice((" ", " and ", ", ")).join(first + last)
+        system = phrasing.about(slot, phrases.REMARKS[1:], rng)
+        return Turn(system, phrasing.closed(user, rng), self.state | new, tuple(Act("inform", *key) for key in new))
+
     def check(self, slot: Slot) -> Turn:
         """The system reads a value back, and the user confirms or corrects it."""
         old = self.state[slot.key]
@@ -57,6 +77,8 @@ class Scene:
         system = rng.choice(asked) if asked and rng.random() < 0.6 else phrasing.about(slot, phrases.QUESTIONS, rng)
         if slot.key in self.known.optional and rng.random() < 0.3:
             return self._informs(system, self._says(slot, phrases.INDIFFERENCE), slot.key, DONTCARE)
+        if slot.key in self.known.optional and slot.kind != "number" and rng.random() < 0.1:
+            return Turn(system, self._says(slot, phrases.EXCLUSIONS, new=new), self.state, ())
         clause = self._clause(slot, new) if rng.random() < 0.4 else None
         words = self._says(slot, phrases.ANSWERS, new=phrasing.spoken(new, rng))
         return self._informs(system, phrasing.closed(clause, rng) if clause else words, slot.key, new)
@@ -69,10 +91,34 @@ class Scene:
         if rng.random() < (0.6 if len(names) == 1 else 0.12):
             return self.refusal(system, names)
         pick = rng.randrange(len(names))
-        return self._informs(system, phrasing.acceptance(names, pick, rng), slot.key, names[pick])
+        words = phrasing.acceptance(names, pick, rng)
+        if len(names) > 1 and rng.random() < 0.3 and (features := self._features(slot, len(names))):
+            described = (
+                phrasing.one_of(phrases.DESCRIBED, rng, it=name, new=feature)
+                for name, feature in zip(names, features, strict=True)
+            )
+            system = phrasing.one_of(phrases.OFFERS[len(names)], rng, *described)
+            if rng.random() < 0.6:
+                it = phrasing.one_of(phrases.BY_FEATURE, rng, new=features[pick])
+                words = phrasing.closed(phrasing.one_of(phrases.ACCEPTANCES, rng, it=it), rng)
+        return self._informs(system, words, slot.key, names[pick])
 
     def refusal(self, system: str, names: list[str]) -> Turn:
         return Turn(system, phrasing.one_of(phrases.REFUSALS[len(names) > 1], self.rng, it=names[0]), self.state, ())
+
+    def _features(self, name: Slot, count: int) -> list[str]:
+        """Words for different values of one open categorical slot, to tell offered names apart."""
+        slots = [
+            slot
+            for slot in self.known.schema.slots
+            if slot.domain == name.domain and slot.categorical and not slot.yes_or_no and slot.key not in self.state
+            if count <= len(slot.values) <= _MOST_FEATURES and self.known.tags[slot.key]
+        ]
+        if not slots or not self.known.is_name(name):
+            return []
+        slot = self.rng.choice(slots)
+        lead, unit = self.rng.choice(self.known.tags[slot.key])
+        return [f"{lead} {value} {unit}".strip() for value in self.rng.sample(slot.values, count)]
 
     def _other_value(self, slot: Slot) -> str:
         values = slot.values or self.known.labels[slot.key]

@@ -110,6 +110,43 @@ AFTER_THE_RIGHT_VALUE = (
     "(,|.) {other} (won't work|is no good|doesn't suit me)",
 )
 
+MIXED_UP = (
+    "(Sorry, |No, |Oops, |)(it's |I meant |)the (other way around|other way round|reverse|opposite)(,|:|.) ",
+    "I (mixed those up|swapped them|got that backwards)(,|:|.) ",
+)
+
+BEFORE_A_WISH = ("(I need|I'm after|need|want|find me|get me|looking for|we'd like|show me|any|) (a |a |)", "")
+BEFORE_A_NAME = (
+    "(please |can you |could you |I'd like to |we want to |||)(book|reserve|book|get us into) ",
+    "(a reservation|a booking|I need a booking|put us down) (at|for) ",
+    "(I want|we'd like|how about|let's do|I'm interested in) ",
+    "",
+)
+NAMED = ("{new}",)
+NAMED_WITH_DOMAIN = ("{domain} (called |named |){new}",)
+WITH = ("(with|with|that has|including) (free |){slot}",)
+ANYTHING_ELSE = ("(Done|Booked|Noted|All set|Okay)(.|!)( Anything else?| What else?|)", "Is that all?")
+_RELATIVES = "(wife|husband|partner|friend|son|daughter|mother|colleague|girlfriend|boyfriend)"
+COUNTS = {
+    "people": (
+        "{new} (adults|guests|persons|passengers|travellers|of us|pax|ppl|in total)",
+        "{new}(ppl|pax)",
+        "a (party|group|family) of {new}",
+    ),
+    "tickets": ("{new} ({domain} |)(tickets|seats|tix)",),
+    "1 people": ("(just|only) (me|myself)", "(me|myself)( alone| only|)", "(one|a single) (person|adult|guest)"),
+    "2 people": (
+        f"(me|myself) and my {_RELATIVES}",
+        f"my {_RELATIVES} and (me|I|myself)",
+        "(the two|both) of us",
+        "a couple",
+    ),
+    "1 nights": ("(a|a single|just the one|the) night",),
+    "2 nights": ("a couple of (nights|days)",),
+    "7 nights": ("(a|one|a whole|a full) week",),
+}
+"""Other words for a number of some unit, and for one particular number of it."""
+
 QUESTIONS = (
     "(Which|What) {slot}( would you like| do you want| are you after| do you prefer|)?",
     "Any preference (on|for) {slot}?",
@@ -133,6 +170,11 @@ INDIFFERENCE = (
     "(it's |)all the same to me",
     "(not bothered|no idea, anything)",
     "any {slot}( will do| works|)",
+)
+EXCLUSIONS = (
+    "(anything|any|whatever) (but|except|other than) {new}",
+    "(just |)not {new}",
+    "I (dislike|can't stand) {new}",
 )
 CHECKS = (
     "So (that is|that's|you want) {old}?",
@@ -159,10 +201,14 @@ SUGGESTIONS = (
     "(Would|Could) {new} (work|do|suit you)( instead|)?",
     "(Sorry, |)(there is nothing|I have nothing|no luck) (for|with) {old}. (Shall I try|What about) {new}?",
     "{old} is (full|not available|not possible). I (can do|could offer|do have) {new}( instead|).",
+    "(I'm afraid |Unfortunately |){old} is (taken|booked up|gone|sold out)(.|,) (is|how is|how about) {new}( okay|)?",
+    "(That didn't go through|That failed|No luck)(.|,) (there is|they have|the nearest is) {new}( though|).",
 )
 AGREEMENTS = (
     "(yes|sure|okay|alright|fine|yeah)(, that works|, that will do|, let's do that|, go ahead|, why not| then|)",
     "that (works|will do|would be okay)",
+    "(yes, |ok, |)(that's|that is|that would be) (good|great|fine|perfect|all right)",
+    "(sounds good|do that|I'll take it|book that)",
 )
 INSISTENCES = (
     "no(, thanks|, sorry|pe|)(, it has to be {old}|, keep it as it was|, that won't work|, I need {old}|)",
@@ -201,6 +247,12 @@ ACCEPTANCES = (
     "{it} (it is|will do nicely|sounds best|sounds good|works|is perfect|looks nice)",
     "(go ahead with|put me down for|give me|book|pick) {it}",
     "{it}",
+)
+DESCRIBED = ("{it} {new}", "{it}, {new},", "{it}, which is {new},")
+BY_FEATURE = ("the one (that is |that's ||){new}", "(whichever|the one which) is {new}")
+BUT_THE_OTHER = (
+    "(not|I don't want|I've tried|skip) {old}(,|.) (so |I'll take |give me |)(the other|the other one|{new})",
+    "{new}(,| and) not {old}",
 )
 REFUSALS = {
     False: (

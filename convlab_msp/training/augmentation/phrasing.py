@@ -50,8 +50,10 @@ def as_second_thought(words: str, domain: str | None, flagged: bool, rng: random
 def acceptance(names: Sequence[str], pick: int, rng: random.Random) -> str:
     places = [("first", "second", "third")[pick], *["last"] * (pick == len(names) - 1)]
     ways = [f"the {place}( one| one| option| of those|)" for place in places] * 3 + [f"(number|option) {pick + 1}"]
-    ways += [("the former", "the latter")[pick]] if len(names) == 2 else []
+    ways += [("the former", "the latter")[pick]] * 3 if len(names) == 2 else []
     ways = [*ways, "{0}", "{0}"] if len(names) > 1 else ["(that|this) one", "that", "{0}"]
+    if len(names) == 2 and rng.random() < 0.12:
+        return closed(one_of(phrases.BUT_THE_OTHER, rng, old=names[1 - pick], new=names[pick]), rng)
     return closed(one_of(phrases.ACCEPTANCES, rng, it=one_of(ways, rng, names[pick])), rng)
 
 

@@ -7,9 +7,11 @@ from collections import Counter
 from dataclasses import replace
 
 from convlab_msp.dialogue import DONTCARE, Dialogue, Turn, new_labels
+from convlab_msp.schema import Slot
 from convlab_msp.training.augmentation import inventing, phrases, phrasing
 from convlab_msp.training.augmentation.known_values import KnownValues
 from convlab_msp.values.matching import whole_phrases
+from convlab_msp.values.numbers import in_words
 from convlab_msp.values.renaming import renamed
 from convlab_msp.values.times import CLOCK
 
@@ -65,11 +67,41 @@ def new_values(dialogue: Dialogue, known: KnownValues, rng: random.Random) -> tu
         elif kind == "text":
             name = inventing.name(label, known.labels[key] or [label], known.choices_beside(key), rng)
             swaps[label] = name, rng.choice((name, string.capwords(name)))
-        elif kind == "number" and label.isdigit():
-            swaps[label] = inventing.number(rng)
+        elif kind == "number" and label.isdecimal():
+            # Where it is also said in words, those would stay and contradict the new label.
+            if set(whole_phrases(_ways_to_say(label)).findall(text)) == {label}:
+                swaps[label] = inventing.number(rng)
         elif kind == "time" and CLOCK.fullmatch(label):
             swaps[label] = inventing.time(label, rng)
     return renamed(dialogue.turns, swaps)
+
+
+def other_words(dialogue: Dialogue, known: KnownValues, rng: random.Random) -> tuple[Turn, ...]:
+    turns = list(dialogue.turns)
+    for number, key, label in new_labels(dialogue):
+        if key in known.schema and rng.random() < 0.7:
+            turns[number] = replace(
+                turns[number], user=_in_other_words(turns[number].user, known.schema[key], label, rng)
+            )
+    return tuple(turns)
+
+
+def _in_other_words(user: str, slot: Slot, label: str, rng: random.Random) -> str:
+    if slot.kind == "number" and label.isdecimal():
+        for count in re.finditer(rf"\b({'|'.join(_ways_to_say(label))}) (\w+)", user, re.IGNORECASE):
+            unit = {"person": "people", "night": "nights", "days": "nights"}.get(count[2].lower(), count[2].lower())
+            if ways := phrases.COUNTS.get(unit, ()) + phrases.COUNTS.get(f"{label} {unit}", ()) * 2:
+                words = phrasing.about(slot, ways, rng, new=count[1])
+                return user[: count.start()] + words + user[count.end() :]
+    elif slot.categorical and label.isalpha() and len(label) > 5 and rng.random() < 0.5:
+        short = label[: rng.choice((3, 3, 4, 5))]
+        if sum(value.startswith(short) for value in slot.values) == 1:
+            return whole_phrases([label]).sub(short + rng.choice(("", "", "", "s", ".")), user)
+    return user
+
+
+def _ways_to_say(digits: str) -> list[str]:
+    return [digits, in_words(int(digits))] if int(digits) < 100 else [digits]
 
 
 def careless_typing(dialogue: Dialogue, known: KnownValues, rng: random.Random) -> tuple[Turn, ...]:
