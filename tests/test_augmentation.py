@@ -99,12 +99,14 @@ def test_a_brief_and_a_restatement_tell_rival_slots_apart():
 
 
 def test_other_words_mean_the_same():
-    state = {("hotel", "book stay"): "7", ("hotel", "book people"): "2", ("hotel", "book day"): "thursday"}
+    stay, people, day = (("hotel", f"book {name}") for name in ("stay", "people", "day"))
+    state = {stay: "7", people: "2", day: "thursday"}
     dialogue = Dialogue("", (Turn("", "For 7 nights for two people from Thursday", state),))
     known = KnownValues(multiwoz_schema(), [dialogue])
-    turns = [other_words(dialogue, known, random.Random(seed))[0] for seed in range(100)]
-    assert all(turn.state == state for turn in turns)
-    assert all(any(words in turn.user for turn in turns) for words in ("week for", "and my", "from thur"))
+    turns = [other_words(dialogue, known, random.Random(seed))[0] for seed in range(400)]
+    meanings = {"a night": "1", "week": "7", "7 nights": "7", "and my": "2", "just me": "1", "from thur": "thursday"}
+    for (words, value), key in zip(meanings.items(), [stay] * 3 + [people] * 2 + [day], strict=True):
+        assert {turn.state[key] for turn in turns if words in turn.user} == {value}
 
 
 def test_a_number_that_is_also_said_in_words_is_not_replaced():

@@ -16,6 +16,8 @@ from convlab_msp import Tracker
 from convlab_msp.corpora.reading import read_dialogues
 from convlab_msp.corpora.schema_inference import infer_schema
 from convlab_msp.dialogue import Dialogue, Turn
+from convlab_msp.quantization import weights_of
+from convlab_msp.storage import GRAPH, read_saved
 from convlab_msp.training.loader import DialogueLoader
 from convlab_msp.training.reader import DialogueReader
 from tests.conftest import PIZZA, ROOT
@@ -235,3 +237,15 @@ def test_epochs_take_their_portions_in_turn_until_every_dialogue_is_seen():
     assert [epoch[4:] for epoch in epochs] == [DEV[:2], DEV[2:4], DEV[4:6]]
     seen, first = [dialogue.id for epoch in epochs for dialogue in epoch[:4]], list(read_dialogues(train))[:12]
     assert sorted(seen) == sorted(dialogue.id for dialogue in first) and seen != [dialogue.id for dialogue in first]
+
+
+def test_averaging_mixes_a_trackers_weights_with_those_that_it_started_from(train, tiny, tmp_path, monkeypatch):
+    first, start = train("quickstart.jsonnet", tiny)
+    last, folder = train("quickstart.jsonnet", tiny | {"model.encoder": str(start)})
+    options = ["--share", "0.25", "--data", str(PIZZA / "dev.jsonl")]
+    monkeypatch.setattr(sys, "argv", ["", str(folder / "model.tar.gz"), str(start), str(tmp_path), *options])
+    runpy.run_path(ROOT / "scripts/average_trackers.py", run_name="__main__")
+    old, new = (model.network.heads.slot.detach() for model in (first, last))
+    mean = weights_of(read_saved(tmp_path).file(GRAPH))["heads.slot"]
+    assert not old.equal(new)
+    torch.testing.assert_close(torch.tensor(mean), 0.25 * old + 0.75 * new)

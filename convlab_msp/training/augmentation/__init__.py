@@ -40,7 +40,7 @@ class Augmentation(FromParams):
     """A turn is put in that changes nothing."""
     new_values: float = _share(rewording.new_values, in_drills=0.5)
     """Names, numbers and times are replaced by invented or reworded ones, wherever they are said as labelled."""
-    other_words: float = _share(rewording.other_words, in_drills=0.35)
+    other_words: float = _share(rewording.other_words, in_drills=0.45)
     """The user says a count otherwise ("a week", "my wife and I"), or cuts a categorical value short ("thurs")."""
     careless_typing: float = _share(rewording.careless_typing, in_drills=0.3)
     """The user makes slips, and leaves out punctuation."""
@@ -51,10 +51,11 @@ class Augmentation(FromParams):
         self._known = KnownValues(schema, dialogues)
 
     def __call__(self, dialogue: Dialogue, rng: random.Random) -> list[Dialogue]:
-        """The dialogue for one epoch, and perhaps a drill."""
+        """The dialogue for one epoch, and its drills."""
         varied = [self._varied(dialogue, False, rng)]
-        if rng.random() < self.drills and (drilled := drill(dialogue, self._known, rng)):
-            varied.append(self._varied(replace(dialogue, turns=drilled), True, rng))
+        for _ in range(int(self.drills + rng.random())):
+            if drilled := drill(dialogue, self._known, rng):
+                varied.append(self._varied(replace(dialogue, turns=drilled), True, rng))
         return varied
 
     def _varied(self, dialogue: Dialogue, is_drill: bool, rng: random.Random) -> Dialogue:

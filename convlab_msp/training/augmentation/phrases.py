@@ -134,18 +134,15 @@ COUNTS = {
         "a (party|group|family) of {new}",
     ),
     "tickets": ("{new} ({domain} |)(tickets|seats|tix)",),
-    "1 people": ("(just|only) (me|myself)", "(me|myself)( alone| only|)", "(one|a single) (person|adult|guest)"),
-    "2 people": (
-        f"(me|myself) and my {_RELATIVES}",
-        f"my {_RELATIVES} and (me|I|myself)",
-        "(the two|both) of us",
-        "a couple",
-    ),
-    "1 nights": ("(a|a single|just the one|the) night",),
-    "2 nights": ("a couple of (nights|days)",),
-    "7 nights": ("(a|one|a whole|a full) week",),
 }
-"""Other words for a number of some unit, and for one particular number of it."""
+"""Other words for a number of some unit."""
+PARTICULAR_COUNTS = {
+    ("people", "1"): ("(just|only) (me|myself)", "(me|myself)( alone| only|)", "a single (person|adult|guest)"),
+    ("people", "2"): (f"(me|myself) and my {_RELATIVES}", f"my {_RELATIVES} and (me|I)", "(both of us|a couple)"),
+    ("nights", "1"): ("(a|a|a single|the) night",),
+    ("nights", "2"): ("a couple of (nights|days)",),
+    ("nights", "7"): ("(a|a|one|a whole|a full) week",),
+}
 
 QUESTIONS = (
     "(Which|What) {slot}( would you like| do you want| are you after| do you prefer|)?",
@@ -231,6 +228,8 @@ OFFERS = {
         "There (are two:|is|'s) {0} and {1}.( Which do you prefer?|)",
         "(Would you prefer|Do you want) {0} or {1}?",
         "You could try {0}, or (else |){1}.",
+        "(There's|I can offer|I suggest|How about|Maybe) {0} or {1}(.|?)",
+        "(Would|Does) {0} or {1} (suit you|work|appeal)?",
         "(Both |){0} and {1} (match|are available|both fit).( Any preference?|)",
     ),
     3: (

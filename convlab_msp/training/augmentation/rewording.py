@@ -21,6 +21,7 @@ _SHORTHAND = {
     "looking": "lookin", "the": "teh", "tomorrow": "tmrw", "something": "smth", "because": "cuz", "around": "arnd",
 }  # fmt: skip
 _LONGHAND = whole_phrases(_SHORTHAND)
+_UNITS = {"person": "people", "night": "nights", "days": "nights"}
 _SENTENCE_END = re.compile(r"[.?!](?!\w)|$")
 
 
@@ -80,24 +81,34 @@ def other_words(dialogue: Dialogue, known: KnownValues, rng: random.Random) -> t
     turns = list(dialogue.turns)
     for number, key, label in new_labels(dialogue):
         if key in known.schema and rng.random() < 0.7:
-            turns[number] = replace(
-                turns[number], user=_in_other_words(turns[number].user, known.schema[key], label, rng)
-            )
+            slot, turn = known.schema[key], turns[number]
+            user, meant = (_recounted if slot.kind == "number" else _shortened)(turn.user, slot, label, rng)
+            turns[number] = replace(turn, user=user, state=(turn.state or {}) | {key: meant})
+            if meant != label:
+                return tuple(turns[: number + 1])  # Later turns speak of the old number.
     return tuple(turns)
 
 
-def _in_other_words(user: str, slot: Slot, label: str, rng: random.Random) -> str:
-    if slot.kind == "number" and label.isdecimal():
-        for count in re.finditer(rf"\b({'|'.join(_ways_to_say(label))}) (\w+)", user, re.IGNORECASE):
-            unit = {"person": "people", "night": "nights", "days": "nights"}.get(count[2].lower(), count[2].lower())
-            if ways := phrases.COUNTS.get(unit, ()) + phrases.COUNTS.get(f"{label} {unit}", ()) * 2:
-                words = phrasing.about(slot, ways, rng, new=count[1])
-                return user[: count.start()] + words + user[count.end() :]
-    elif slot.categorical and label.isalpha() and len(label) > 5 and rng.random() < 0.5:
-        short = label[: rng.choice((3, 3, 4, 5))]
-        if sum(value.startswith(short) for value in slot.values) == 1:
-            return whole_phrases([label]).sub(short + rng.choice(("", "", "", "s", ".")), user)
-    return user
+def _recounted(user: str, slot: Slot, label: str, rng: random.Random) -> tuple[str, str]:
+    """The user's words with a count said otherwise, and the number that they now mean."""
+    counts = re.finditer(rf"(?i)\b({'|'.join(_ways_to_say(label))}) (\w+)", user) if label.isdecimal() else ()
+    for count in counts:
+        unit = _UNITS.get(count[2].lower(), count[2].lower())
+        ways = phrases.COUNTS.get(unit, ())
+        particular = [number for its, number in phrases.PARTICULAR_COUNTS if its == unit and number in slot.values]
+        if particular and rng.random() < 0.5:
+            label = rng.choice(particular)
+            ways = phrases.PARTICULAR_COUNTS[unit, label]
+        if ways:
+            return user[: count.start()] + phrasing.about(slot, ways, rng, new=count[1]) + user[count.end() :], label
+    return user, label
+
+
+def _shortened(user: str, slot: Slot, label: str, rng: random.Random) -> tuple[str, str]:
+    short = label[: rng.choice((3, 3, 4, 5))]
+    if label.isalpha() and len(label) > 5 and sum(value.startswith(short) for value in slot.values) == 1:
+        user = whole_phrases([label]).sub(short + rng.choice(("", "", "", "s", ".")), user)
+    return user, label
 
 
 def _ways_to_say(digits: str) -> list[str]:
