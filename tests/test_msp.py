@@ -82,7 +82,10 @@ def test_a_history_is_read_from_the_latest_utterance_back_and_loses_its_oldest_w
     msp = build("paper", "history", window=window).msp
     *_, row = rows_of(ORDERS[0], msp)
     said = [text for turn in ORDERS[0].turns for text in (turn.system, turn.user)]
-    whole = msp.segmenter.tokenizer.encode("[CLS] " + " ".join(f"{text} [SEP]" for text in reversed(said))).ids
+    tokenizer = msp.segmenter.tokenizer
+    whole, sep = [tokenizer.token_to_id("[CLS]")], tokenizer.token_to_id("[SEP]")
+    for text in reversed(said):
+        whole += [*tokenizer.encode(text, add_special_tokens=False).ids, sep]
     assert len(whole) > 32 and row.text.ids[0].tolist() == whole[:window]
 
 

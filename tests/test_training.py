@@ -233,10 +233,10 @@ def test_epochs_take_their_portions_in_turn_until_every_dialogue_is_seen():
     loader = DialogueLoader(
         DialogueReader(max_instances=12), train, per_epoch=4, extra_data_path=dev, extra_per_epoch=2
     )
-    epochs = [[dialogue for batch in loader for dialogue in batch["dialogues"]] for _ in range(3)]
-    assert [epoch[4:] for epoch in epochs] == [DEV[:2], DEV[2:4], DEV[4:6]]
-    seen, first = [dialogue.id for epoch in epochs for dialogue in epoch[:4]], list(read_dialogues(train))[:12]
-    assert sorted(seen) == sorted(dialogue.id for dialogue in first) and seen != [dialogue.id for dialogue in first]
+    epochs = [[dialogue.id for batch in loader for dialogue in batch["dialogues"]] for _ in range(3)]
+    assert [epoch[4:] for epoch in epochs] == [["dev-0", "dev-1"], ["dev-2", "dev-3"], ["dev-4", "dev-5"]]
+    seen, first = [name for epoch in epochs for name in epoch[:4]], [f"train-{number}" for number in range(12)]
+    assert sorted(seen) == sorted(first) and seen != first
 
 
 def test_averaging_mixes_a_trackers_weights_with_those_that_it_started_from(train, tiny, tmp_path, monkeypatch):

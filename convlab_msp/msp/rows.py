@@ -94,4 +94,4 @@ def stacked(rows: Sequence[Arrays], padding: Arrays, by_token: Collection[str] =
         for number, array in enumerate(arrays):
             batch[number, ...][tuple(map(slice, array.shape[1:]))] = array[0]
         fields.append(batch)
-    return type(padding)(*fields)
+    return padding._make(fields)

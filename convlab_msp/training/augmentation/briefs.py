@@ -27,9 +27,10 @@ def brief(wishes: State, domain: str, before: State, known: KnownValues, rng: ra
     }
     name = next((slot for slot in slots if known.is_name(slot)), None)
     first, last = tagged([slot for slot in slots if slot is not name], state, known, rng)
-    if name:
-        ways = phrases.NAMED if not first and rng.random() < 0.6 else phrases.NAMED_WITH_DOMAIN
-        subject = phrasing.about(name, ways, rng, new=state[name.key])
+    if name and not first and rng.random() < 0.6:
+        subject = state[name.key]
+    elif name:
+        subject = phrasing.about(name, phrases.NAMED, rng, new=state[name.key])
     else:
         subject = "" if any(domain in slot.values for slot in slots) else domain
     words = rng.choice((" ", " ", " ", ", ")).join(filter(None, [" ".join([*first, subject]).strip(), *last]))
@@ -42,7 +43,8 @@ def tagged(
     slots: Iterable[Slot], state: dict[SlotKey, str], known: KnownValues, rng: random.Random
 ) -> tuple[list[str], list[str]]:
     """Each value with the few words that tell its slot: those that go before a noun, and those that follow it."""
-    first, last = [], []
+    first: list[str] = []
+    last: list[str] = []
     for slot in slots:
         if slot.yes_or_no:
             last.append(phrasing.about(slot, phrases.WITH, rng))

@@ -43,13 +43,13 @@ class Scene:
         others = [other for other in held if known.tags[other.key] and not known.is_name(other)]
         rivals = [other for other in others if other.key in known.rivals[slot.key] and other.kind == slot.kind]
         if rivals and rng.random() < 0.5:
-            slots, opening = [slot, rivals[0]], phrases.MIXED_UP + phrases.OPENINGS[:8]
+            slots, openings = [slot, rivals[0]], [*phrases.MIXED_UP * 2, *phrases.OPENINGS]
             new = {slot.key: self.state[rivals[0].key], rivals[0].key: self.state[slot.key]}
         else:
-            slots, opening = [slot, *rng.sample(others, min(len(others), 1))], phrases.OPENINGS
+            slots, openings = [slot, *rng.sample(others, min(len(others), 1))], [*phrases.OPENINGS]
             new = {each.key: self._other_value(each) for each in slots}
         first, last = tagged(slots, new, known, rng)
-        user = phrasing.one_of(opening, rng) + rng.choice((" ", " and ", ", ")).join(first + last)
+        user = phrasing.one_of(openings, rng) + rng.choice((" ", " and ", ", ")).join(first + last)
         system = phrasing.about(slot, phrases.REMARKS[1:], rng)
         return Turn(system, phrasing.closed(user, rng), self.state | new, tuple(Act("inform", *key) for key in new))
 

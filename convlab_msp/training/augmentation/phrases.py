@@ -122,8 +122,7 @@ BEFORE_A_NAME = (
     "(I want|we'd like|how about|let's do|I'm interested in) ",
     "",
 )
-NAMED = ("{new}",)
-NAMED_WITH_DOMAIN = ("{domain} (called |named |){new}",)
+NAMED = ("{domain} (called |named |){new}",)
 WITH = ("(with|with|that has|including) (free |){slot}",)
 ANYTHING_ELSE = ("(Done|Booked|Noted|All set|Okay)(.|!)( Anything else?| What else?|)", "Is that all?")
 _RELATIVES = "(wife|husband|partner|friend|son|daughter|mother|colleague|girlfriend|boyfriend)"
