@@ -31,7 +31,7 @@ def run() -> None:
         bert += map(seconds, passes[number::BLOCKS])
     baseline, turn = median(bert), median(live)
     report("BERT-base over the history, median", f"{1000 * baseline:.0f} ms")
-    report("Session.update, median", f"{1000 * turn:.1f} ms, {baseline / turn:.0f} times faster")
+    report("Session.update, median", f"{1000 * turn:.2f} ms, {baseline / turn:.1f} times faster")
     report("Session.update, 99th percentile", f"{np.quantile(live, 0.99) / turn:.1f} times the median")
     report("MSPTracker.update", f"{median(agent) / turn:.2f} times Session.update")
     report("MSPTracker.update, state cached and put back", f"{median(restored) / turn:.2f} times Session.update")
