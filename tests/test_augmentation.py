@@ -77,6 +77,7 @@ def test_a_drill_begins_as_its_dialogue_does_or_in_brief_and_changes_only_what_i
         assert drill[0].state.items() <= STAYS[0].turns[-1].state.items()
         for last, turn in pairwise(drill):
             changed = {key for key, _ in turn.state.items() ^ last.state.items()}
+            assert turn.acts is not None or last.acts is None, "only the beginning has no acts"
             assert turn.acts is None or changed <= {(act.domain, act.slot) for act in turn.acts}
 
 

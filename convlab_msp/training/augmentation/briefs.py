@@ -25,7 +25,7 @@ def brief(wishes: State, domain: str, before: State, known: KnownValues, rng: ra
         slot.key: rng.choice(slot.values) if slot.kind == "number" and slot.values else wishes[slot.key]
         for slot in slots
     }
-    name = next((slot for slot in slots if known.is_name(slot)), None)
+    name = next((slot for slot in slots if slot.key in known.name_slots), None)
     first, last = tagged([slot for slot in slots if slot is not name], state, known, rng)
     if name and not first and rng.random() < 0.6:
         subject = state[name.key]

@@ -44,6 +44,7 @@ def _exchange(scene: Scene) -> Turn | None:
     ]
     empty = [slot for slot in own if slot.key not in scene.state and not slot.yes_or_no]
     offered = [slot for slot in empty if slot.key in known.offered]
+    restatable = [slot for slot in held if known.tags[slot.key] and slot.key not in known.name_slots]
 
     def remarked(slot: Slot) -> Turn:
         remark = phrasing.about(slot, phrases.REMARKS, rng, old=scene.state[slot.key])
@@ -56,13 +57,13 @@ def _exchange(scene: Scene) -> Turn | None:
         return turn
 
     def restated(slot: Slot) -> Turn:
-        return scene.restatement(slot, [other for other in held if other is not slot])
+        return scene.restatement(slot, [other for other in restatable if other is not slot])
 
     moves = [
         (remarked, held, 3),
         (scene.check, held, 1.5),
         (scene.suggestion, held, 1.5),
-        (restated, [slot for slot in held if known.tags[slot.key] and not known.is_name(slot)], 1),
+        (restated, restatable, 1),
         (answered, empty, 3.5),
         (scene.offer, offered, 4),
     ]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 
 from convlab_msp.dialogue import DONTCARE, Dialogue, SlotKey, new_labels
 from convlab_msp.schema import Schema, Slot
@@ -49,11 +50,11 @@ class KnownValues:
             key: self.wordings.tags(key, rivals, bare=not rivals and schema[key].kind != "number")
             for key, rivals in self.rivals.items()
         }
-
-    def is_name(self, slot: Slot) -> bool:
-        """Whether a slot holds the thing itself, not a feature: of those that are offered, it has the most values."""
-        offered = sorted(key for key in self.offered if key[0] == slot.domain and not self.rivals[key])
-        return slot.key == max(offered, key=lambda key: len(self._distinct[key]), default=None)
+        unrivalled = sorted(key for key in self.offered if not self.rivals[key])
+        self.name_slots = {
+            max(keys, key=lambda key: len(self._distinct[key])) for _, keys in groupby(unrivalled, lambda key: key[0])
+        }
+        """The slots that hold the thing itself, not a feature: in each domain, the offered one with the most values."""
 
     def _rivals(self, slot: Slot) -> list[SlotKey]:
         labels = [label for label in self.labels[slot.key] if label != DONTCARE]

@@ -37,10 +37,9 @@ class Scene:
         named = slot.domain if belated and not pointed_at and (rivals or rng.random() < 0.6) else None
         return self._informs(system, phrasing.as_second_thought(words, named, bool(clause), rng), slot.key, new)
 
-    def restatement(self, slot: Slot, held: list[Slot]) -> Turn:
+    def restatement(self, slot: Slot, others: list[Slot]) -> Turn:
         """The user says a wish or two again, otherwise. Two that could be mixed up may have been."""
         rng, known = self.rng, self.known
-        others = [other for other in held if known.tags[other.key] and not known.is_name(other)]
         rivals = [other for other in others if other.key in known.rivals[slot.key] and other.kind == slot.kind]
         if rivals and rng.random() < 0.5:
             slots, openings = [slot, rivals[0]], [*phrases.MIXED_UP * 2, *phrases.OPENINGS]
@@ -114,7 +113,7 @@ class Scene:
             if slot.domain == name.domain and slot.categorical and not slot.yes_or_no and slot.key not in self.state
             if count <= len(slot.values) <= _MOST_FEATURES and self.known.tags[slot.key]
         ]
-        if not slots or not self.known.is_name(name):
+        if not slots or name.key not in self.known.name_slots:
             return []
         slot = self.rng.choice(slots)
         lead, unit = self.rng.choice(self.known.tags[slot.key])
