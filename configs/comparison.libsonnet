@@ -5,7 +5,7 @@
   validation_data_path: null,
   datasets_for_vocab_creation: ['train'],
   // Only the models with a pool could learn from their own states, so none does.
-  model+: { frozen_layers: 3, recipe+: { own_states: 0, late_starts: 0 } },
+  model+: { frozen_layers: 4, recipe+: { own_states: 0, late_starts: 0, masked_tokens: 0 } },
   data_loader+: { augmentation: { short_endings: 0.7 } },
   trainer+: { num_epochs: 2 },
 }
