@@ -1,5 +1,6 @@
 """What a tracker tracks: the slots, their values, and which may inherit from which."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -40,6 +41,11 @@ class Slot:
     @property
     def yes_or_no(self) -> bool:
         return bool(self.values) and {value.lower() for value in self.values} <= {"yes", "no"}
+
+    @property
+    def counts_days(self) -> bool:
+        words = set(re.findall("[a-z]+", self.name.lower()))
+        return self.kind == "number" and bool(words & {"stay", "days", "nights"}) and not words & {"week", "weeks"}
 
     def __str__(self) -> str:
         return f"{self.domain}/{self.name}"

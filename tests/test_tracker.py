@@ -41,6 +41,11 @@ def test_requests_are_reported(tracker):
     assert session.update(system="I have several.", user="What is their postcode?").requests == {"hotel": ["postcode"]}
 
 
+def test_a_stay_said_in_weeks_is_given_in_nights(tracker):
+    result = tracker.session().update(user="Book the hotel for two weeks for 3 people from Monday.")
+    assert result.state["hotel"] == {"book stay": "14", "book day": "monday", "book people": "3"}
+
+
 def test_sessions_are_independent(tracker):
     first, second = tracker.session(), tracker.session()
     first.update(user=WISH).state.clear()

@@ -10,7 +10,7 @@ from convlab_msp.training.augmentation import inventing
 from convlab_msp.values.alignment import Aligner
 from convlab_msp.values.alignment_counts import AlignmentCounts
 from convlab_msp.values.matching import matches
-from convlab_msp.values.numbers import find_numbers, in_words
+from convlab_msp.values.numbers import find_days, find_numbers, in_words
 from convlab_msp.values.spelling import Speller
 from convlab_msp.values.times import find_times
 
@@ -115,7 +115,42 @@ def test_other_words_for_numbers(said, digits):
 
 @given(st.text())
 def test_finders_give_spans_inside_any_text(text):
-    assert all(0 <= start < end <= len(text) for find in (find_times, find_numbers) for start, end, _ in find(text))
+    finders = find_times, find_numbers, find_days
+    assert all(0 <= start < end <= len(text) for find in finders for start, end, _ in find(text))
+
+
+@pytest.mark.parametrize(
+    ("said", "days"),
+    [
+        ("a week", ["7"]),
+        ("a Fortnight", ["14"]),
+        ("a couple of weeks", ["14"]),
+        ("a 3-week stay", ["21"]),
+        ("one week and a night", ["8"]),
+        ("2 weeks and 3 people", ["14", "3"]),
+        ("3 nights next week", ["3"]),
+        ("2 weekends", ["2"]),
+        ("half a week or 1.5 weeks", []),
+    ],
+)
+def test_weeks_are_counted_in_days(said, days):
+    assert [found[2] for found in find_days(f"for {said} please")] == days
+
+
+@given(st.integers(1, 99), st.integers(1, 9))
+def test_weeks_and_days_read_back(weeks, days):
+    said = f"{in_words(weeks)} weeks and {days} days"
+    assert find_days(said) == [(0, len(said), str(7 * weeks + days))]
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("book stay", "14"), ("rental_days", "14"), ("stay in weeks", "2"), ("people", "2")]
+)
+def test_only_a_slot_that_counts_days_turns_weeks_into_them(name, value):
+    slot = Slot("inn", name, "number")
+    assert Speller({}, ()).read(slot, "two weeks", 0, 3).value == value
+    dialogue = Dialogue("a", (Turn("", "two weeks", {slot.key: value}),))
+    assert Aligner(Schema((slot,))).mentions(dialogue)[slot.key, value]
 
 
 def test_matching_ignores_case_and_spaces_and_only_labels_offer_alternatives():

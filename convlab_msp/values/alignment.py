@@ -13,7 +13,7 @@ from spacy.tokens import Doc
 from convlab_msp.dialogue import Dialogue, SlotKey, Span, new_labels
 from convlab_msp.schema import Schema, Slot
 from convlab_msp.values.matching import matches, skeleton
-from convlab_msp.values.numbers import find_numbers
+from convlab_msp.values.numbers import find_days, find_numbers
 from convlab_msp.values.times import find_times
 
 Mentions = dict[tuple[SlotKey, str], list[Span]]
@@ -67,7 +67,7 @@ class Aligner:
                 spans = _parsed(find_times, label, dialogue, 0) or spans
             elif label.replace("|", "").isdigit():
                 # Small numbers turn up everywhere, so older ones are taken for coincidences.
-                spans = _parsed(find_numbers, label, dialogue, max(first - 1, 0))
+                spans = _parsed(find_days if slot.counts_days else find_numbers, label, dialogue, max(first - 1, 0))
             elif not any(span.turn == first for span in spans):
                 spans += _similar(wordings[key, label], utterances, range(first, first + 1), _NEARLY)
                 if not slot.categorical and not any(span.turn <= first for span in spans):

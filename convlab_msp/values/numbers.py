@@ -20,6 +20,12 @@ _NUMBER = re.compile(
     rf"|\b(?:(?:(?:a|{_DIGIT}) )?hundred(?:(?: and)? {BELOW_HUNDRED})?|{BELOW_HUNDRED})\b",
     re.IGNORECASE | re.ASCII,
 )
+_DAYS_IN = {"week": 7, "fortnight": 14}
+_WEEKS = re.compile(
+    rf"\b(?<!\d[.,])(?<!half )(a couple|a|\d{{1,3}}|{BELOW_HUNDRED})(?: of| whole| full)?[ -]?(week|fortnight)s?\b"
+    rf"(?:,? (?:and |plus )?(a|\d|{_DIGIT}) (?:day|night)s?\b)?",
+    re.IGNORECASE | re.ASCII,
+)
 
 
 def plain_spaces(text: str) -> str:
@@ -43,6 +49,16 @@ def find_numbers(text: str) -> Iterator[tuple[int, int, str]]:
     for match in _NUMBER.finditer(plain_spaces(text)):
         said = match[0]
         yield match.start(), match.end(), said.replace(",", "") if said[0].isdigit() else str(worth(said))
+
+
+def find_days(text: str) -> list[tuple[int, int, str]]:
+    """As `find_numbers`, but a number of weeks is given in days."""
+    lengths = []
+    for match in _WEEKS.finditer(plain_spaces(text)):
+        count, extra = (1 if words.lower() == "a" else worth(words) for words in (match[1], match[3] or ""))
+        lengths.append((match.start(), match.end(), str(count * _DAYS_IN[match[2].lower()] + extra)))
+    alone = (found for found in find_numbers(text) if not any(a < found[1] and found[0] < b for a, b, _ in lengths))
+    return sorted([*lengths, *alone])
 
 
 def in_words(number: int) -> str:

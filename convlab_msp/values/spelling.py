@@ -13,7 +13,7 @@ from rapidfuzz.distance import OSA
 from convlab_msp.dialogue import SlotKey
 from convlab_msp.schema import Schema, Slot
 from convlab_msp.values.matching import skeleton, tidy
-from convlab_msp.values.numbers import find_numbers
+from convlab_msp.values.numbers import find_days, find_numbers
 from convlab_msp.values.times import find_times, read_time
 
 Pairs = Iterable[tuple[SlotKey, str, str]]
@@ -43,7 +43,8 @@ class Speller:
 
     def read(self, slot: Slot, text: str, start: int, end: int) -> Spelt:
         """The value at `text[start:end]`, and its characters: all of a time or number that they touch."""
-        for found in _FINDERS[slot.kind](text) if slot.kind in _FINDERS else ():
+        finder = find_days if slot.counts_days else _FINDERS.get(slot.kind)
+        for found in finder(text) if finder else ():
             if found[0] < end and start < found[1]:
                 return Spelt(*found, recognised=True)
         said = text[start:end]
