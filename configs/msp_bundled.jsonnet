@@ -1,8 +1,6 @@
 // The bundled tracker's last stage: the result of msp_lean.jsonnet, trained on mostly drills.
 // convlab_msp/bundled/MODEL_CARD.md has the commands, which end by averaging the two.
-(import 'msp_lean.jsonnet') + {
-  validation_data_path: null,
-  datasets_for_vocab_creation: ['train'],
+(import 'msp_lean.jsonnet') + (import 'last_epoch.libsonnet') + {
   model+: { encoder: 'runs/third/model.tar.gz' },
   data_loader+: {
     per_epoch: 2400,

@@ -1,13 +1,9 @@
 // The paper's MSP-B on WOZ 2.0. Its upper layers are taught in a quarter of the paper's epochs, so that a CPU can train it.
-(import 'paper.libsonnet') + (import 'woz.libsonnet') + {
-  // The rate has fallen to nothing by the last epoch, which is kept, so there is nothing to choose.
-  validation_data_path: null,
-  datasets_for_vocab_creation: ['train'],
+(import 'paper.libsonnet') + (import 'woz.libsonnet') + (import 'last_epoch.libsonnet') + {
   model+: { frozen_layers: 4, recipe: { rehearsal: 1 } },
   data_loader+: { batch_size: 2 },
   trainer+: {
     num_epochs: 5,
-    patience: null,
     optimizer+: { lr: 5e-5, parameter_groups: [[['type_of_hit', 'category', 'edges'], { lr: 5e-4 }]] },
     learning_rate_scheduler+: { share: 0.05 },
   },
