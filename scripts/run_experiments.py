@@ -4,12 +4,14 @@ import json
 import subprocess
 import sys
 from argparse import ArgumentParser, Namespace
+from dataclasses import fields
 from pathlib import Path
 from statistics import mean, stdev
 
 from convlab_msp.cli.arguments import build_parser
 from convlab_msp.cli.runs import Run, tracker_for_runs
 from convlab_msp.corpora.files import writing
+from convlab_msp.scoring.inheritance import InheritanceCounts
 from convlab_msp.scoring.intervals import bootstrap_interval, paired_difference
 
 
@@ -39,26 +41,40 @@ def result(config: Path, seed: int, arguments: Namespace) -> dict:
 
 
 def table(results: dict[Path, list[dict]]) -> str:
-    """Intervals are over dialogues, for the mean of the seeds. Differences are paired, against the first config."""
-    lines = [
-        "| Config | Seeds | Joint goal accuracy | 95% interval | SD over seeds | Against the first |",
-        "| --- " * 6 + "|",
-    ]
-    first = None
+    """Intervals are over dialogues, for the mean of the seeds. Differences are paired."""
+    lines = _header(
+        "Seeds", "Joint goal accuracy", "95% interval", "SD over seeds", "Against the first", "Against the row above"
+    )
+    earlier: list[list[float]] = []
     for config, runs in results.items():
         right = [mean(counts) for counts in zip(*(run["right"] for run in runs), strict=True)]
         rates, lengths = [100 * run["joint_goal_accuracy"] for run in runs], runs[0]["lengths"]
         interval = "{:.1f} to {:.1f}".format(*(100 * end for end in bootstrap_interval(right, lengths)))
         spread = f"{stdev(rates):.1f}" if len(rates) > 1 else ""
-        gain = ""
-        if first is not None:
-            paired = paired_difference(first, right, lengths)
-            gain = "{:+.1f} ({:.1f} to {:.1f})".format(
-                *(100 * x for x in (paired["difference"], *paired["difference_interval"]))
-            )
-        first = first or right
-        lines.append(f"| {config} | {len(runs)} | {mean(rates):.1f} | {interval} | {spread} | {gain} |")
+        gains = [_gain(earlier[row], right, lengths) if earlier else "" for row in (0, -1)]
+        earlier.append(right)
+        lines.append(_row(config, len(runs), f"{mean(rates):.1f}", interval, spread, *gains))
+
+    counts = [count.name for count in fields(InheritanceCounts)]
+    lines += ["", *_header(*(name.replace("_", " ").capitalize() for name in counts))]
+    for config, runs in results.items():
+        lines.append(_row(config, *(round(mean(run["inheritance"][name] for run in runs)) for name in counts)))
     return "\n".join([*lines, "", f"`{runs[0]['signature']}`", ""])
+
+
+def _gain(before: list[float], after: list[float], lengths: list[int]) -> str:
+    paired = paired_difference(before, after, lengths)
+    return "{:+.1f} ({:.1f} to {:.1f})".format(
+        *(100 * x for x in (paired["difference"], *paired["difference_interval"]))
+    )
+
+
+def _header(*columns: str) -> list[str]:
+    return [_row("Config", *columns), _row(*["---"] * (len(columns) + 1))]
+
+
+def _row(*cells: object) -> str:
+    return f"| {' | '.join(map(str, cells))} |"
 
 
 def main() -> None:
