@@ -1,6 +1,6 @@
 // The paper's MSP-B on WOZ 2.0. Its upper layers are taught in a quarter of the paper's epochs, so that a CPU can train it.
 (import 'paper.libsonnet') + (import 'woz.libsonnet') + (import 'last_epoch.libsonnet') + {
-  model+: { frozen_layers: 4, recipe: { rehearsal: 1 } },
+  model+: { frozen_layers: 4, recipe: { rehearsal: 1 }, settings+: { reread_bonus: 4 } },
   data_loader+: { batch_size: 2 },
   trainer+: {
     num_epochs: 5,

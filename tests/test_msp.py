@@ -163,6 +163,20 @@ def test_careful_decoding_leaves_doubtful_slots_empty(msp, settings, filled):
     assert set(decoder.decide(logits, np.full((slots, 4), -1), {}, layout, 0)) == filled
 
 
+@pytest.mark.parametrize(("bonus", "changed"), [(0, set()), (4, {FROM})])
+def test_the_reread_bonus_reads_only_filled_slots_again(msp, bonus, changed):
+    layout = Layout(tuple(msp.segmenter.split(0, "", "ham")), msp.settings)
+    slots, index = len(SCHEMA.slots), SCHEMA.index
+    logits = Logits(*(np.zeros((slots, size)) for size in (4, 4, 1, len(layout.table), len(layout.table), 1)))
+    logits.gate[:, NONE] = 2
+    logits.gate[index[FROM], MENTIONED] = 3
+    sources = np.full((slots, 4), -1)
+    sources[index[FROM], 0] = index[FROM]
+    decoder = Decoder(msp.inventory, replace(msp.settings, reread_bonus=bonus))
+    decisions = decoder.decide(logits, sources, {FROM: Mention("olives", 0)}, layout, 0)
+    assert {key: decision.value for key, decision in decisions.items()} == dict.fromkeys(changed, "ham")
+
+
 @given(st.text(max_size=300), st.lists(st.sampled_from(["ham", "zq" * 20, ".", "é", " ", "\n", "字"]), max_size=200))
 def test_segments_are_bounded_and_leave_no_word_out(msp, system, words):
     user = " ".join(words)

@@ -59,6 +59,18 @@ def test_equations_1_and_2_the_fused_pool_and_the_gate(case, s):
     assert case.gate[s] == pytest.approx(softmax(scores), abs=1e-5)
 
 
+@pytest.mark.parametrize(("training", "swayed"), [(True, True), (False, False)])
+def test_rereading_departs_from_equation_4_only_when_tracking(training, swayed):
+    torch.manual_seed(0)
+    heads = PaperHeads(SCHEMA, Settings(reread_bonus=4), WIDTH).train(training)
+    tokens, slots = torch.randn(1, TOKENS, WIDTH), torch.randn(3, WIDTH)
+    question = Question(tokens[:, :1], torch.zeros(1, 1, TOKENS), slots, None, None, torch.arange(3).view(1, 1, 3, 1))
+    one, other = (
+        heads(question._replace(values=pool), heads.read(tokens))[2] for pool in torch.randn(2, 1, 1, 3, WIDTH)
+    )
+    assert torch.equal(one, other) != swayed
+
+
 def test_equation_3_the_pointer_ignores_empty_entries(case):
     scores = [case.cls @ case.w["mention.weight"][0] @ case.values[source] for source in POOLS[0]]
     assert case.pointer[0] == pytest.approx([*softmax(scores), 0, 0], abs=1e-5)

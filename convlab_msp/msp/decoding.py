@@ -44,6 +44,7 @@ class Decoder:
         self._numbers = np.arange(len(self._slots))
         self._settings = settings
         self._penalties = settings.dontcare_penalty * (np.arange(len(GATES)) == ANY)
+        self._bonuses = settings.reread_bonus * (np.arange(len(GATES)) == HIT)
 
     def decide(
         self, logits: Logits, sources: np.ndarray, memory: Memory, layout: Layout, now: int
@@ -51,7 +52,7 @@ class Decoder:
         """The slots that change at segment `now` of the layout."""
         # A withdrawn wish is no slip of the labels, so only empty slots bear the penalty.
         scores, filled = logits.gate - self._penalties, [self._inventory.schema.index[key] for key in memory]
-        scores[filled] = logits.gate[filled]
+        scores[filled] = logits.gate[filled] + self._bonuses
         shares = softmax(scores)
         gates, lenders = shares.argmax(-1).tolist(), sources[self._numbers, logits.pointer.argmax(-1)].tolist()
         decisions: dict[SlotKey, Decision] = {}

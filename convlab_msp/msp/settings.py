@@ -25,6 +25,7 @@ class Settings:
     categorical_heads: bool = True
     weigh_values: bool = False
     dontcare_penalty: float = 0.0
+    reread_bonus: float = 0.0
 
     def __post_init__(self) -> None:
         for name, options in _OPTIONS.items():

@@ -28,6 +28,7 @@ class PaperHeads(Heads):
     def __init__(self, schema: Schema, settings: Settings, width: int) -> None:
         super().__init__(schema, settings)
         slots, choices = self.impossible_choices.shape
+        self._rereads = settings.reread_bonus > 0
         self.fused = PerSlotLinear(slots, width, width, bias=False)
         self.type_of_hit = PerSlotLinear(slots, width, len(GATES))
         self.mention = PerSlotLinear(slots, width, width, bias=False)
@@ -46,7 +47,9 @@ class PaperHeads(Heads):
         fused = pool.fuse(self.fused(question.slots + summary))  # Equation 1
         gate = self.type_of_hit(fused + summary)  # Equation 2
         pointer = pool.score(self.mention(summary.expand_as(fused)))  # Equation 3
-        choice = self.category(fused + summary) + self.impossible_choices  # Equation 4
+        # Rehearsing kept values teaches this head to copy the pool, and a second reading would only repeat the first.
+        evidence = summary.expand_as(fused) if self._rereads and not self.training else fused + summary
+        choice = self.category(evidence) + self.impossible_choices  # Equation 4
         hidden = (question.distance < 0).unsqueeze(2) * LOW  # (B, T, 1, L)
         start, end = (read[0].transpose(1, 2).unsqueeze(1).float() + hidden).chunk(2, 2)  # Equations 6 and 7
         return gate, pointer, choice, start, end
