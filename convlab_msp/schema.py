@@ -42,7 +42,7 @@ class Slot:
     def yes_or_no(self) -> bool:
         return bool(self.values) and {value.lower() for value in self.values} <= {"yes", "no"}
 
-    @property
+    @cached_property
     def counts_days(self) -> bool:
         words = set(re.findall("[a-z]+", self.name.lower()))
         return self.kind == "number" and bool(words & {"stay", "days", "nights"}) and not words & {"week", "weeks"}
